@@ -1,0 +1,168 @@
+#include "io/sniff.h"
+
+#include "base/number.h"
+#include "io/packed.h"
+
+static const char label_names[] =
+    "|id|ids|doc|docid|doc_id|doc id|document|document_id|pmid|index|no|label|title|topic|topic_id|"
+    "topic id|model|gold|concept|concept_id|cui|code|key|year|date|author|url|file|filename";
+static const char text_names[] =
+    "text|words|top_words|top words|terms|keywords|tokens|mention|name|"
+    "names|term|title|abstract|body|content|contents|representation";
+
+void sniff_source(struct source *source)
+{
+    struct place at = {source_name(source), 0};
+    if (source_starts_with(source, SPAN("\xff\xfe")) ||
+        source_starts_with(source, SPAN("\xfe\xff")))
+        fail_at(at, "this is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
+    if (source_starts_with(source, PACKED_MAGIC))
+        fail_at(at, "this is a packed index, which goes after -d; are the arguments swapped?");
+    if (source_starts_with(source, SPAN("\x93NUMPY")))
+        fail_at(at, "this is a NumPy file, not text; to-tsv npy makes a model of one");
+}
+
+void sniff_line_ends(struct place at, struct span line)
+{
+    if (span_find(span_trim(line), '\r'))
+        fail_at(at, "the lines end in a carriage return alone; convert them with tr '\\r' '\\n'");
+}
+
+static bool is_column_name(struct span field, const char *names)
+{
+    field = span_trim(field);
+    if (field.len >= 2 && field.data[0] == '"' && field.data[field.len - 1] == '"')
+        field = (struct span){field.data + 1, field.len - 2};
+    return span_choice(field, names) >= 0;
+}
+
+// It starts with the usual name of a label, and a later field has that of a text.
+static bool is_header(struct span line, char separator)
+{
+    struct span field;
+    if (!span_split(&line, separator, &field) || !is_column_name(field, label_names))
+        return false;
+    for (int seen = 0; seen < 100 && span_split(&line, separator, &field); seen++)
+        if (is_column_name(field, text_names))
+            return true;
+    return false;
+}
+
+static bool named_csv(const char *file)
+{
+    struct span name = span_of(file), extension = span_cut_last(&name, '.');
+    if (span_is(extension, "gz"))
+        extension = span_cut_last(&name, '.');
+    return name.len && span_equal_nocase(extension, SPAN("csv"));
+}
+
+static bool is_csv(const struct stream *stream, const struct record *record)
+{
+    struct span line = record->line;
+    if (record->fields > 1 || (!span_find(line, ',') && !span_find(line, ';')))
+        return false;
+    // A topic may be typed with commas, so there a first label must give the table away.
+    size_t digits = 0;
+    while (digits < line.len && is_ascii_digit(line.data[digits]))
+        digits++;
+    bool numbered_row = digits && digits + 1 < line.len && strchr(",;", line.data[digits]) &&
+                        (stream->kind == STREAM_TOPICS ? digits < 4 : line.data[digits + 1] == '"');
+    return named_csv(record->at.file) || numbered_row || is_header(line, ',') ||
+           is_header(line, ';');
+}
+
+static bool is_counts(const struct record *record)
+{
+    uint64_t number;
+    struct span window = record_field(record, 0);
+    return record->fields == 4 && parse_count(record->text, &number) &&
+           (!record_field(record, 1).len || !record_field(record, 2).len) &&
+           (span_is(window, "doc") || span_starts_with(window, SPAN("gensim:")) ||
+            parse_count(window, &number));
+}
+
+static bool is_model(const struct record *record)
+{
+    double weight;
+    if (record->fields != 3)
+        return false;
+    if (!record_field(record, 1).len)
+        return span_starts_with(record->text, SPAN("alpha ")) ||
+               span_starts_with(record->text, SPAN("default ")) ||
+               span_starts_with(record->text, SPAN("mean "));
+    return parse_real(record->text, &weight);
+}
+
+static bool is_candidates(const struct record *record)
+{
+    struct span tail[4];
+    double score;
+    if (record->fields < 5)
+        return false;
+    record_tail(record, 4, tail);
+    if (span_is(tail[0], "0"))
+        return !tail[1].len && !tail[2].len && !tail[3].len;
+    return span_is(tail[0], "1") && parse_real(tail[1], &score) && score <= 1;
+}
+
+static const char *outside_format(const struct stream *stream, const struct record *record)
+{
+    struct span line = span_trim(record->line);
+    if (span_starts_with(line, SPAN("{\"")) || span_starts_with(line, SPAN("[{\"")) ||
+        span_is(line, "{"))
+        return "JSON; convert it with to-tsv jsonl or to-tsv bertopic";
+    if (span_starts_with(line, SPAN("<?xml")) || span_is(line, "<feed>"))
+        return "XML; to-tsv wiki-abstracts converts Wikipedia's abstracts";
+    if (span_starts_with(line, SPAN("format-version:")))
+        return "an ontology; convert it with to-tsv obo";
+    if (span_starts_with(line, SPAN("# The Comparative Toxicogenomics")) ||
+        span_starts_with(line, SPAN("# DiseaseName")))
+        return "a CTD vocabulary; convert it with to-tsv ctd";
+    if (span_starts_with(line, SPAN("#doc source pos")))
+        return "a MALLET state; convert it with to-tsv mallet-state";
+    if (stream->kind == STREAM_TOPICS && memmem(line.data, line.len, "*\"", 2))
+        return "what gensim prints; convert it with to-tsv gensim-topics";
+    const char *bar = span_find(line, '|');
+    uint64_t pmid;
+    if (bar && parse_count(span_between(line.data, bar), &pmid) &&
+        span_starts_with(span_between(bar, span_end(line)), SPAN("|t|")))
+        return "a PubTator file; convert it with to-tsv pubtator";
+    return is_csv(stream, record) ? "CSV, but a stream's fields are split by tabs; convert it with "
+                                    "to-tsv csv --columns A,B"
+                                  : NULL;
+}
+
+static const char *other_stream(const struct stream *stream, const struct record *record)
+{
+    if (stream->kind == STREAM_TABLE || stream->text_field)
+        return NULL;
+    if (is_counts(record))
+        return "counts";
+    if (stream->kind != STREAM_TERMINOLOGY &&
+        span_starts_with(record->line, SPAN("lexpipe-index\t")))
+        return "an index";
+    if (stream->kind != STREAM_MENTIONS && is_model(record))
+        return "a model (top-words makes topics of one)";
+    if (stream->kind != STREAM_DOCUMENTS && stream->kind != STREAM_TOPICS && is_candidates(record))
+        return "candidates";
+    return NULL;
+}
+
+void sniff_first_line(const struct stream *stream, const struct record *record)
+{
+    static const char *const expected[] = {
+        [STREAM_TERMINOLOGY] = "a terminology",
+        [STREAM_DOCUMENTS] = "documents",
+        [STREAM_TOPICS] = "topics",
+        [STREAM_MENTIONS] = "mentions",
+    };
+    const char *found = outside_format(stream, record);
+    if (found)
+        fail_at(record->at, "this looks like %s", found);
+    if ((found = other_stream(stream, record)))
+        fail_at(record->at, "this looks like %s, not %s; are the arguments swapped?", found,
+                expected[stream->kind]);
+    if (!stream->header && stream->kind != STREAM_TABLE && is_header(record->line, '\t'))
+        fail_at(record->at, "this line looks like a header; %s",
+                stream->header_allowed ? "give -H" : "remove it, as with tail -n +2");
+}

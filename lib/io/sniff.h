@@ -1,0 +1,11 @@
+// Recognises the wrong kind of file by its start, and fails with the cause and the remedy.
+#pragma once
+
+#include "io/reader.h"
+
+// UTF-16, and binary files of our own.
+void sniff_source(struct source *source);
+// A file that is one line with no newline: were its lines ended by carriage returns?
+void sniff_line_ends(struct place at, struct span line);
+// CSV, JSON, a header with no -H, or another tool's stream.
+void sniff_first_line(const struct stream *stream, const struct record *record);

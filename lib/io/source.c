@@ -1,0 +1,186 @@
+#include "io/source.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "io/gunzip.h"
+
+enum {
+    PEEK_BYTES = 4096,
+    READ_BYTES = 128 << 10,
+    PIPE_BYTES = 1 << 20
+};
+
+struct source {
+    const char *name;
+    int fd;
+    bool ended;
+    bool whole_file; // a regular file, opened at its start
+    uint64_t size;
+    struct buf ahead; // looked at but not handed out
+    size_t ahead_used;
+    struct gunzip *gunzip;
+    struct buf packed;
+    struct span packed_left;
+};
+
+static bool await_input(const struct source *source, int timeout_ms)
+{
+    return poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, timeout_ms) > 0;
+}
+
+static size_t read_raw(struct source *source, void *out, size_t room)
+{
+    while (!source->ended) {
+        ssize_t got = read(source->fd, out, MIN(room, INT32_MAX));
+        if (got > 0)
+            return (size_t)got;
+        if (got == 0)
+            source->ended = true;
+        else if (errno == EAGAIN)
+            await_input(source, -1);
+        else if (errno != EINTR)
+            fail_errno(source->name);
+    }
+    return 0;
+}
+
+static size_t read_fresh(struct source *source, void *out, size_t room)
+{
+    if (!source->gunzip)
+        return read_raw(source, out, room);
+    for (;;) {
+        size_t made = gunzip_step(source->gunzip, &source->packed_left, out, room);
+        if (made)
+            return made;
+        source->packed.len = 0;
+        source->packed.len = read_raw(source, buf_reserve(&source->packed, READ_BYTES), READ_BYTES);
+        source->packed_left = buf_span(&source->packed);
+        if (!source->packed.len) {
+            gunzip_check_end(source->gunzip);
+            return 0;
+        }
+    }
+}
+
+static struct span looked_at(const struct source *source)
+{
+    return span_skip(buf_span(&source->ahead), source->ahead_used);
+}
+
+bool source_starts_with(struct source *source, struct span prefix)
+{
+    while (looked_at(source).len < prefix.len && span_starts_with(prefix, looked_at(source))) {
+        size_t got = read_fresh(source, buf_reserve(&source->ahead, PEEK_BYTES), PEEK_BYTES);
+        if (!got)
+            break;
+        source->ahead.len += got;
+    }
+    return span_starts_with(looked_at(source), prefix);
+}
+
+static void refuse_other_compression(struct source *source)
+{
+    static const struct {
+        const char *magic, *message;
+    } formats[] = {
+        {"\xfd"
+         "7zXZ",
+         "xz data; pipe it through xzcat"},
+        {"\x28\xb5\x2f\xfd", "zstd data; pipe it through zstdcat"},
+        {"BZh91AY&SY", "bzip2 data; pipe it through bzcat"},
+        {"\x04\x22\x4d\x18", "lz4 data; pipe it through lz4cat"},
+        {"PK\x03\x04", "a zip archive or a spreadsheet; unzip it, or save the sheet as CSV"},
+        {"PAR1\x15", "a Parquet file; export it as CSV or JSON lines"},
+    };
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (source_starts_with(source, span_of(formats[i].magic)))
+            fail_at((struct place){source->name, 0}, "this is %s", formats[i].message);
+}
+
+static int open_descriptor(const char *path)
+{
+    static bool stdin_taken;
+    if (strcmp(path, "-") != 0)
+        return open(path, O_RDONLY);
+    if (stdin_taken)
+        fail_usage("standard input can be only one of the inputs; give the other as a file");
+    stdin_taken = true;
+    return STDIN_FILENO;
+}
+
+struct source *source_open(const char *path)
+{
+    struct source *source = NEW(struct source);
+    source->name = strcmp(path, "-") ? path : "(standard input)";
+    source->fd = open_descriptor(path);
+    struct stat status;
+    if (source->fd < 0 || fstat(source->fd, &status) != 0)
+        fail_errno(source->name);
+    source->whole_file = S_ISREG(status.st_mode) && lseek(source->fd, 0, SEEK_CUR) == 0;
+    source->size = (uint64_t)status.st_size;
+#ifdef F_SETPIPE_SZ
+    // A larger pipe means fewer switches between the tools; a refusal does no harm.
+    if (S_ISFIFO(status.st_mode))
+        fcntl(source->fd, F_SETPIPE_SZ, PIPE_BYTES);
+#endif
+    if (source_starts_with(source, SPAN("\x1f\x8b"))) {
+        source->gunzip = gunzip_new(source->name);
+        source->packed = source->ahead;
+        source->packed_left = buf_span(&source->packed);
+        source->ahead = (struct buf){0};
+    }
+    refuse_other_compression(source);
+    return source;
+}
+
+void source_close(struct source *source)
+{
+    if (source->fd != STDIN_FILENO)
+        close(source->fd);
+    gunzip_free(source->gunzip);
+    buf_release(&source->ahead);
+    buf_release(&source->packed);
+    free(source);
+}
+
+const char *source_name(const struct source *source)
+{
+    return source->name;
+}
+
+size_t source_read(struct source *source, void *out, size_t room)
+{
+    struct span ahead = looked_at(source);
+    if (!ahead.len)
+        return read_fresh(source, out, room);
+    size_t count = MIN(ahead.len, room);
+    memcpy(out, ahead.data, count);
+    source->ahead_used += count;
+    return count;
+}
+
+size_t source_append(struct source *source, struct buf *buf, size_t count)
+{
+    size_t added = 0;
+    for (size_t got = 1; got && added < count; added += got) {
+        size_t room = MIN(count - added, PIPE_BYTES);
+        got = source_read(source, buf_reserve(buf, room), room);
+        buf->len += got;
+    }
+    return added;
+}
+
+int source_plain_file(const struct source *source, uint64_t *size)
+{
+    *size = source->size;
+    return source->whole_file && !source->gunzip ? source->fd : -1;
+}
+
+bool source_is_ready(const struct source *source)
+{
+    return source->whole_file || source->ended || looked_at(source).len || await_input(source, 0);
+}

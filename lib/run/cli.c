@@ -1,0 +1,192 @@
+#include "run/cli.h"
+
+#include <getopt.h>
+
+#include "io/output.h"
+#include "run/threads.h"
+
+enum {
+    LONG_ONLY = 256, // getopt's code for a row with no letter is this plus its position
+    HELP_COLUMN = 26
+};
+
+struct table {
+    struct option_row rows[OPTIONS_MOST];
+    size_t count;
+    bool help, version;
+};
+
+static void gather_rows(struct table *table, const struct tool *tool, struct cli *cli)
+{
+    const struct {
+        unsigned needs;
+        struct option_row row;
+    } shared[] = {
+        {TAKES_HEADER, OPTION_FLAG('H', "header", &cli->header, "input and output have a header")},
+        {TAKES_TEXT, OPTION_TEXT(0, "text", "FIELD", &cli->text_field,
+                                 "the text's field, by number or name (the last)")},
+        {TAKES_END_MARK,
+         OPTION_FLAG(0, "end-mark", &cli->end_mark, "write a blank line after each answer")},
+        {TAKES_SCORES, OPTION_COUNT(0, "digits", &cli->format.digits, 1, DIGITS_EXACT,
+                                    "significant digits of a score (6)")},
+        {TAKES_SCORES, OPTION_TEXT(0, "na", "TEXT", &cli->format.na,
+                                   "stands for a score that can't be computed (NA)")},
+        {0, OPTION_COUNT('j', "threads", &cli->threads, 1, THREADS_MOST, "threads (all CPUs)")},
+        {0, OPTION_FLAG('h', "help", &table->help, "show this help")},
+        {0, OPTION_FLAG(0, "version", &table->version, "show the version")},
+    };
+    for (const struct option_row *row = tool->options; row && row->name; row++)
+        table->rows[table->count++] = *row;
+    for (size_t i = 0; i < COUNT_OF(shared); i++)
+        if ((shared[i].needs & tool->takes) == shared[i].needs)
+            table->rows[table->count++] = shared[i].row;
+}
+
+static void add_help(struct buf *out, const struct tool *tool, const struct table *table)
+{
+    buf_printf(out, "Usage: %s %s\n%s\n\n", tool->name, tool->usage, tool->summary);
+    for (const struct option_row *row = table->rows; row < table->rows + table->count; row++) {
+        size_t start = out->len;
+        if (row->letter)
+            buf_printf(out, "  -%c, --%s", row->letter, row->name);
+        else
+            buf_printf(out, "      --%s", row->name);
+        if (row->value)
+            buf_printf(out, " %s", row->value);
+        int gap = HELP_COLUMN - (int)(out->len - start);
+        buf_printf(out, "%s%*s%s\n", gap < 2 ? "\n" : "", gap < 2 ? HELP_COLUMN : gap, "",
+                   row->help);
+    }
+    buf_printf(out, "\nExample:\n  %s\n", tool->example);
+}
+
+static void set_number(const struct option_row *row, struct span text)
+{
+    uint64_t count = 0;
+    double real = 0;
+    bool whole = row->type == OPTION_IS_COUNT;
+    bool parsed = whole ? parse_count(text, &count) : parse_real(text, &real);
+    real = whole ? (double)count : real;
+    if (!parsed || real < row->least || real > row->most)
+        fail_usage("--%s takes a %snumber from %.15g to %.15g, not %s", row->name,
+                   whole ? "whole " : "", row->least, row->most, quoted(text).text);
+    if (whole)
+        *(size_t *)row->target = count;
+    else
+        *(double *)row->target = real;
+}
+
+static void set_option(const struct option_row *row, const char *argument, bool again)
+{
+    switch (row->type) {
+    case OPTION_IS_FLAG:
+        *(bool *)row->target = true;
+        break;
+    case OPTION_IS_TEXT:
+        // The second would silently replace the first, which may be a whole input.
+        if (again && strcmp(*(const char **)row->target, argument) != 0)
+            fail_usage("--%s is given twice", row->name);
+        *(const char **)row->target = argument;
+        break;
+    case OPTION_IS_LIST:
+        ARRAY_PUSH(*(struct text_list *)row->target, argument);
+        break;
+    case OPTION_IS_COUNT:
+    case OPTION_IS_REAL:
+        set_number(row, span_of(argument));
+        break;
+    case OPTION_IS_CHOICE:
+        *(int *)row->target = span_choice(span_of(argument), row->value);
+        if (*(int *)row->target < 0)
+            fail_usage("--%s takes %s, not %s", row->name, row->value,
+                       quoted(span_of(argument)).text);
+        break;
+    }
+}
+
+static _Noreturn void fail_option(const struct tool *tool, int code, const char *argument)
+{
+    char letter[] = {'-', (char)optopt, '\0'};
+    bool is_short = optopt > 0 && optopt < LONG_ONLY && strncmp(argument, "--", 2) != 0;
+    fail_usage("%s %s; see %s --help", code == ':' ? "no value after" : "unknown option",
+               quoted(span_of(is_short ? letter : argument)).text, tool->name);
+}
+
+static void read_arguments(const struct tool *tool, const struct table *table, struct cli *cli,
+                           int argc, char **argv)
+{
+    struct option longs[OPTIONS_MOST + 1] = {0};
+    char letters[2 * OPTIONS_MOST + 2] = ":", *next_letter = letters + 1;
+    for (size_t i = 0; i < table->count; i++) {
+        const struct option_row *row = &table->rows[i];
+        longs[i] = (struct option){row->name, row->value ? required_argument : no_argument, NULL,
+                                   row->letter ? row->letter : LONG_ONLY + (int)i};
+        if (row->letter)
+            *next_letter++ = row->letter;
+        if (row->letter && row->value)
+            *next_letter++ = ':';
+    }
+    optind = 0;
+    for (int code; (code = getopt_long(argc, argv, letters, longs, NULL)) != -1;) {
+        size_t i = 0;
+        while (i < table->count && longs[i].val != code)
+            i++;
+        if (i == table->count)
+            fail_option(tool, code, argv[optind - 1]);
+        set_option(&table->rows[i], optarg, cli->given[i]);
+        cli->given[i] = table->rows[i].name;
+    }
+    cli->operands = (const char *const *)argv + optind;
+    cli->operand_count = (size_t)(argc - optind);
+}
+
+struct cli cli_parse(const struct tool *tool, int argc, char **argv)
+{
+    diag_init(tool->name);
+    struct cli cli = {.threads = threads_available(), .format = {DIGITS_DEFAULT, "NA"}};
+    struct table table = {0};
+    gather_rows(&table, tool, &cli);
+    read_arguments(tool, &table, &cli, argc, argv);
+    if (table.help)
+        add_help(output_buf(), tool, &table);
+    else if (table.version)
+        buf_printf(output_buf(), "%s (lexpipe) %s\n", tool->name, LEXPIPE_VERSION);
+    if (table.help || table.version)
+        exit(output_close());
+    if (strpbrk(cli.format.na, "\t\r\n"))
+        fail_usage("--na can't hold a tab or a line end");
+    return cli;
+}
+
+bool cli_given(const struct cli *cli, const char *name)
+{
+    for (size_t i = 0; i < OPTIONS_MOST; i++)
+        if (cli->given[i] && strcmp(cli->given[i], name) == 0)
+            return true;
+    return false;
+}
+
+struct stream cli_stream(const struct cli *cli, enum stream_kind kind, const char *path)
+{
+    bool header_allowed = kind >= STREAM_DOCUMENTS;
+    return (struct stream){
+        .kind = kind,
+        .path = path,
+        .paths = cli->operands,
+        .path_count = cli->operand_count,
+        .header = header_allowed && cli->header,
+        .header_allowed = header_allowed,
+        .text_field = header_allowed && !path ? cli->text_field : NULL,
+    };
+}
+
+void cli_check_inputs(const struct cli *cli, const char *first_option, const char *first_path,
+                      const char *second_option, const char *second_path)
+{
+    if (!first_path && !second_path)
+        fail_usage("give %s or %s; the one left out is the main input", first_option,
+                   second_option);
+    if (first_path && second_path && cli->operand_count)
+        fail_usage("%s and %s name both inputs, so %s would not be read", first_option,
+                   second_option, quoted(span_of(cli->operands[0])).text);
+}
