@@ -1,0 +1,59 @@
+# make builds the tools into build/bin. The README lists the other targets.
+VERSION = 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PYTHON ?= /usr/bin/python3
+
+WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
+	-Wundef -Wwrite-strings -Wno-format-nonliteral -Wno-psabi
+# No fused multiply-add, so that every CPU path rounds alike.
+LEXPIPE_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Ilib -DLEXPIPE_VERSION='"$(VERSION)"' -pthread \
+	-ffp-contract=off -fno-math-errno $(WARNINGS)
+LIBS = -lisal -lz -lutf8proc -lstemmer -lcsv -ljansson -lexpat -lm
+
+AVX2_FLAGS = -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mfma
+AVX512_FLAGS = $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
+MACHINE := $(shell $(CC) -dumpmachine)
+CPU_PATHS = portable $(if $(filter x86_64%,$(MACHINE)),avx2 avx512)
+# A tool starts sooner without the libraries that it does not call.
+ONLY_NEEDED = $(if $(findstring darwin,$(MACHINE)),-dead_strip_dylibs,--as-needed)
+
+TOOLS = $(patsubst cmd/%.c,%,$(wildcard cmd/*.c))
+KERNELS = $(wildcard lib/simd/*_kernels.c)
+SOURCES = $(filter-out $(KERNELS),$(wildcard lib/*/*.c))
+OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) \
+	$(foreach path,$(CPU_PATHS),$(KERNELS:%.c=$(BUILD)/%.$(path).o))
+
+all: $(TOOLS:%=$(BUILD)/bin/%)
+
+define compile
+	@mkdir -p $(@D)
+	$(CC) $(LEXPIPE_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(1) -MMD -MP -c -o $@ $<
+endef
+
+$(BUILD)/%.o: %.c
+	$(call compile)
+$(BUILD)/%.portable.o: %.c
+	$(call compile)
+$(BUILD)/%.avx2.o: %.c
+	$(call compile,-DSIMD_AVX2 $(AVX2_FLAGS))
+$(BUILD)/%.avx512.o: %.c
+	$(call compile,-DSIMD_AVX512 $(AVX512_FLAGS))
+
+$(BUILD)/liblexpipe.a: $(OBJECTS)
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/liblexpipe.a
+	@mkdir -p $(@D)
+	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,$(ONLY_NEEDED) $(LIBS) $(LDLIBS)
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard tests/*.mk tests/*/*.mk)
+-include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d)
+
+.PHONY: all clean
+.SECONDARY:
+.DELETE_ON_ERROR:

@@ -1,0 +1,44 @@
+#include "io/output.h"
+#include "run/cli.h"
+#include "text/tokenize_stream.h"
+
+int main(int argc, char **argv)
+{
+    struct tokenize_job job = {0};
+    struct token_rules *rules = &job.rules;
+    enum {
+        INVALID_FAIL,
+        INVALID_REPLACE
+    } invalid = INVALID_FAIL;
+    const struct option_row options[] = {
+        OPTION_FLAG(0, "topics", &job.topics, "read topics: each entry stays one entry"),
+        OPTION_TEXT(0, "stop", "LANG|FILE", &rules->stop, "drop stop words"),
+        OPTION_TEXT(0, "stem", "LANG", &rules->stem, "stem with Snowball"),
+        OPTION_COUNT(0, "min-length", &rules->min_length, 0, 1000, "drop shorter words"),
+        OPTION_FLAG(0, "keep-case", &rules->keep_case, "don't fold case"),
+        OPTION_FLAG(0, "segmented", &rules->segmented,
+                    "Chinese, Japanese or Thai words have spaces already"),
+        OPTION_TEXT(0, "stem-map", "FILE", &job.stem_map_path,
+                    "write each stem's most frequent form"),
+        OPTION_TEXT(0, "unstem", "FILE", &rules->unstem, "map stems back by such a file"),
+        OPTION_CHOICE(0, "invalid", "fail|replace", &invalid,
+                      "what to do with invalid UTF-8 (fail)"),
+        OPTIONS_END,
+    };
+    const struct tool tool = {
+        .name = "tokenize",
+        .usage = "[OPTION]... [FILE]...",
+        .summary = "Turn each record's text into folded tokens, split by single spaces.",
+        .example = "tokenize --stop en corpus.tsv.gz > tokens.tsv",
+        .takes = TAKES_HEADER | TAKES_TEXT,
+        .options = options,
+    };
+    struct cli cli = cli_parse(&tool, argc, argv);
+    if (job.stem_map_path && !rules->stem)
+        fail_usage("--stem-map needs --stem");
+
+    struct stream input = cli_stream(&cli, job.topics ? STREAM_TOPICS : STREAM_DOCUMENTS, NULL);
+    input.repair = invalid == INVALID_REPLACE;
+    tokenize_stream(&job, input, cli.threads);
+    return output_close();
+}

@@ -1,0 +1,26 @@
+# Tests, linters and benchmarks. TESTS and FILES narrow them: make test TESTS=tests/test_pmi.py
+TESTS ?= tests
+FILES ?=
+SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+test: all
+	LEXPIPE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -rs -p no:cacheprovider $(TESTS)
+
+test-sanitize:
+	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' LEXPIPE_VARIANT=sanitize
+
+test-threads:
+	$(MAKE) test BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' LEXPIPE_VARIANT=sanitize
+
+# Runs the AVX-512 kernels on a CPU that has only AVX2, with SIMDe standing in for the intrinsics.
+test-avx512:
+	$(MAKE) test BUILD=$(BUILD)/avx512 CPPFLAGS=-DSIMD_EMULATE_AVX512 AVX512_FLAGS='$(AVX2_FLAGS)' \
+		LEXPIPE_VARIANT=emulated
+
+lint:
+	.ci/lint $(FILES)
+
+bench: all
+	tests/bench/run $(ROWS)
+
+.PHONY: test test-sanitize test-threads test-avx512 lint bench
