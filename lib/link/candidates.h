@@ -1,0 +1,25 @@
+// The candidate row: mention's fields⇥rank⇥score⇥ids⇥name.
+#pragma once
+
+#include "base/number.h"
+#include "io/record.h"
+
+enum {
+    CANDIDATE_FIELDS = 4
+};
+
+// `mention` has a tab after each field, and `ids_and_name` one between the two.
+void candidate_add(struct buf *out, struct span mention, size_t rank, double score,
+                   struct span ids_and_name, struct score_format format);
+// The row of a mention that has no candidate.
+void candidate_add_none(struct buf *out, struct span mention);
+void candidate_add_header(struct buf *out, struct span mention);
+
+struct candidate {
+    struct span mention; // a tab after each field
+    uint64_t rank;
+    struct span score, ids, name;
+};
+
+// Fails if the record is not a candidate row.
+void candidate_parse(const struct record *record, struct candidate *candidate);

@@ -1,0 +1,67 @@
+// A terminology: distinct folded names, each with the ids that it links to. Names are numbered in
+// tie order (fewer code points, then byte order), so among equal scores the lower number wins.
+#pragma once
+
+#include "base/strtab.h"
+#include "io/packed.h"
+
+#define NAME_BYTES_MOST ((size_t)64 << 10)
+
+// Strings end to end: string i runs from starts[i] to starts[i + 1].
+struct string_list {
+    size_t count;
+    const uint64_t *starts;
+    const char *bytes; // followed by BUF_SLACK readable ones
+};
+
+static inline struct span string_at(const struct string_list *list, size_t i)
+{
+    return span_between(list->bytes + list->starts[i], list->bytes + list->starts[i + 1]);
+}
+
+struct terminology {
+    uint32_t name_count;
+    const char *file_name;
+    // Two strings a name: "ids⇥name" as in a candidate row; then, if its rows differed in their
+    // ids, each row's ids, split by tabs.
+    struct section starts, text;
+    struct packed *packed; // NULL unless it came from a packed file
+    // When built from rows: the first row, counted from 0, that gave each name.
+    uint32_t *first_rows;
+    size_t row_count;
+    struct string_list folded; // see terminology_folded
+};
+
+// Collects rows, in any order and with repeats.
+struct terminology_builder *terminology_builder_new(void);
+// `name` is as fold_text needs it. A row whose name folds to nothing is passed over.
+void terminology_add(struct terminology_builder *builder, struct span ids, struct span name,
+                     struct place at);
+// Frees the builder.
+void terminology_build(struct terminology *terms, struct terminology_builder *builder);
+void terminology_release(struct terminology *terms);
+
+enum {
+    TERMINOLOGY_PARTS = 2
+};
+// The sections that hold the whole terminology in a packed file, and the way back.
+void terminology_pack(const struct terminology *terms, struct packed_part parts[TERMINOLOGY_PARTS]);
+void terminology_unpack(struct terminology *terms, struct packed *file);
+
+// Every folded name. The first call on a packed file reads all of its names; not thread-safe.
+const struct string_list *terminology_folded(struct terminology *terms);
+
+// "ids⇥name": all the name's ids, and its first spelling.
+struct span name_row(const struct terminology *terms, uint32_t name);
+struct span name_spelling(const struct terminology *terms, uint32_t name);
+// The ids of each of the name's rows, split by tabs. The first id of each is a concept.
+struct span name_id_sets(const struct terminology *terms, uint32_t name);
+
+static inline struct span concept_of(struct span ids)
+{
+    const char *bar = span_find(ids, '|');
+    return bar ? span_between(ids.data, bar) : ids;
+}
+
+// Adds those of `ids` that `seen` lacks, each with a '|' after it.
+void add_new_ids(struct buf *out, struct span ids, struct strtab *seen);
