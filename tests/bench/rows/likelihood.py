@@ -1,0 +1,73 @@
+"""Held-out likelihood."""
+
+import math
+from functools import cache
+
+from checks import column, require_close
+from meter import Job, Meter
+from pipeline import FailedError
+from row import Row
+
+CONVERGED = -95_876  # the NSF test set's log-likelihood under the MALLET model
+PARTICLES = (8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 4096)
+PERPLEX = "perplex --no-header --digits 12 -m %nsf.model data:topic/nsf/test.tsv"
+MALLET = (
+    "mallet evaluate-topics --evaluator @nsf-mallet/model --input @nsf-mallet/test"
+    " --num-particles 100 --use-resampling true --random-seed {}"
+)
+VARIATIONAL = "perplex --no-header --method variational -m @gcide.model @gcide-part.tok"
+LOGLIK = 3
+
+
+def rms_error(estimates: list[float]) -> float:
+    return math.dist(estimates, [CONVERGED] * len(estimates)) / math.sqrt(len(estimates))
+
+
+@cache
+def our_error(meter: Meter, command: str) -> float:
+    rows = (meter.answer(f"{command} --seed {seed}")[0] for seed in range(1, 11))
+    return rms_error(column(rows, LOGLIK))
+
+
+def mallet_error(meter: Meter) -> float:
+    return rms_error([float(meter.kept_answer(MALLET.format(seed))[0]) for seed in range(1, 6)])
+
+
+def at_equal_error(meter: Meter) -> Job:
+    """perplex with the fewest particles whose error over ten seeds is no more than MALLET's"""
+    for particles in PARTICLES:
+        command = f"{PERPLEX} --particles {particles}"
+        if our_error(meter, command) <= mallet_error(meter):
+            return Job(command)
+    raise FailedError("no number of particles is as accurate as MALLET")
+
+
+def errors(meter: Meter, command: str) -> str:
+    ours, theirs = our_error(meter, command), mallet_error(meter)
+    return f"off by {ours:.0f} nats and MALLET by {theirs:.0f} (root mean square over seeds)"
+
+
+def equal_errors(meter: Meter) -> str:
+    command = at_equal_error(meter).command
+    return f"{command.split()[-1]} particles are {errors(meter, command)}"
+
+
+def against_inference(library: str) -> Row:
+    command = f"peer:lda_inference {library} @gcide.npz @gcide-part.tok"
+
+    def check(meter: Meter) -> str:
+        ours = column(meter.answer(VARIATIONAL), LOGLIK)
+        theirs = column(meter.kept_answer(f"{command} bound"), 0)
+        require_close(ours, theirs, 5e-4)
+        return f"the bound is {ours[0]:.0f} and {library}'s {theirs[0]:.0f}"
+
+    return Row(f"variational-{library}", Job(VARIATIONAL), Job(command, library), 10, check)
+
+
+MALLET_JOB = Job(MALLET.format(1), "MALLET", keeps_answer=True)
+ROWS = [
+    Row("perplex", at_equal_error, MALLET_JOB, 20, equal_errors),
+    Row("perplex-default", Job(PERPLEX), MALLET_JOB, 10, lambda meter: errors(meter, PERPLEX)),
+    against_inference("gensim"),
+    against_inference("sklearn"),
+]

@@ -1,0 +1,124 @@
+"""Candidate generation, and the tools that read candidates."""
+
+from dataclasses import replace
+
+from checks import require_same, same_best_scores
+from meter import Job, Meter
+from row import Row
+
+SIMSTRING_QUERIES = 10_000
+QUERIES = 30_000
+CHECKED = 300
+SIZES = {"medic": "75k", "phrases": "1.2M"}
+
+
+def simstring(names: str, threshold: str, queries: int, verbosity: str = "-q") -> str:
+    return (
+        f"simstring {verbosity} -d @{names}.simstring/db -t {threshold} < @{names}.q30k:{queries}"
+    )
+
+
+def cosine(names: str, threshold: str, queries: int) -> str:
+    return f"cand-cos -d %{names}.pack --min {threshold} @{names}.q30k:{queries}"
+
+
+def simstring_matches(rows: list[str]) -> set[tuple[str, str]]:
+    """Each query is echoed, then its matches after a tab, then their number."""
+    matches = set()
+    lines = iter(rows)
+    for query in lines:
+        while (row := next(lines)).startswith("\t"):
+            matches.add((query, row[1:]))
+    return matches
+
+
+def against_simstring(names: str, threshold: str, target: float, given: int) -> Row:
+    def check(meter: Meter) -> str:
+        rows = (row.split("\t") for row in meter.answer(cosine(names, threshold, CHECKED)))
+        ours = {(row[0], row[-1]) for row in rows if row[1] != "0"}
+        theirs = meter.kept_answer(simstring(names, threshold, CHECKED, "-e"))
+        require_same(ours, simstring_matches(theirs))
+        return f"the {len(ours)} matches of {CHECKED} queries are the same"
+
+    peer = Job(simstring(names, threshold, given), "SimString")
+    if given < SIMSTRING_QUERIES:
+        peer = replace(
+            peer, fraction=given / SIMSTRING_QUERIES, start_up=simstring(names, threshold, 1)
+        )
+    ours = Job(cosine(names, threshold, SIMSTRING_QUERIES))
+    memory = 2 if names == "phrases" else None
+    return Row(f"cos{threshold}-{SIZES[names]}", ours, peer, target, check, max_memory_ratio=memory)
+
+
+def against_search(name: str, command: str, peer: Job, target: float) -> Row:
+    check = same_best_scores(f"{command}:{CHECKED}", -3, peer, 1e-5)
+    return Row(name, Job(command), peer, target, check)
+
+
+def against_sparse(measure: str, library: str, target: float) -> Row:
+    tool, k, given = {
+        "tfidf": ("cand-cos --weight tfidf", 10, 6000),
+        "skip": ("cand-skip", 64, 1500),
+    }[measure]
+    command = f"peer:sparse_search {library} {measure} {k} @medic.tsv @medic.q30k {given}"
+    short_name = library.split("_")[-1]
+    peer = Job(
+        command, library.removeprefix("sparse_"), fraction=given / QUERIES, keeps_answer=True
+    )
+    ours = f"{tool} -d @medic.tsv -k {k} @medic.q30k"
+    return against_search(f"{measure}-{short_name}", ours, peer, target)
+
+
+def against_faiss(dimensions: int, k: int, target: float) -> Row:
+    given = 8192  # two whole blocks of faiss's matrix product
+    vectors = f"@words{dimensions}.bin"
+    command = f"peer:faiss_search {k} {vectors} @medic.tsv @medic.reworded {given}"
+    peer = Job(command, "faiss", fraction=given / QUERIES, keeps_answer=True)
+    ours = f"cand-emb -d @medic.tsv -v {vectors} -k {k} @medic.reworded"
+    return against_search(f"emb{dimensions}-k{k}", ours, peer, target)
+
+
+def simstring_index(names: str) -> Job:
+    return Job(f"simstring -b -q -d %{names}.db < @{names}.txt", "SimString")
+
+
+INDEX = "ngram-index --gram 3 --pack -o %timed.pack @phrases.tsv"
+FEEDER = Job("cand-cos -d %medic.pack -k 64 @medic.queries")
+COVERAGE = "coverage -k 1,2,4,8,16,32,64 %cos.candidates"
+MERGE = "cand-merge %cos.candidates %skip.candidates"
+BEST_LINKER = "cand-best -d %ctd.tsv --docs %dev.docs --known %train.mentions %dev.mentions"
+
+ROWS = [
+    against_simstring("medic", ".9", 4, 10_000),
+    against_simstring("medic", ".7", 30, 10_000),
+    against_simstring("medic", ".5", 30, 10_000),
+    against_simstring("medic", ".3", 30, 3000),
+    against_simstring("phrases", ".9", 4, 10_000),
+    against_simstring("phrases", ".7", 10, 10_000),
+    against_simstring("phrases", ".5", 10, 2000),
+    against_simstring("phrases", ".3", 10, 1000),
+    Row("index-1.2M", Job(INDEX), simstring_index("phrases"), 10),
+    Row(
+        "one-query-1.2M",
+        Job(cosine("phrases", ".7", 1)),
+        Job(simstring("phrases", ".7", 1), "SimString"),
+        1,
+    ),
+    against_sparse("tfidf", "scipy", 20),
+    against_sparse("tfidf", "sparse_dot_topn", 5),
+    against_sparse("skip", "scipy", 40),
+    against_sparse("skip", "sparse_dot_topn", 5),
+    against_faiss(50, 10, 3),
+    against_faiss(384, 10, 3),
+    against_faiss(50, 1024, 2),
+    against_faiss(384, 1024, 2),
+    Row("coverage", Job(COVERAGE), FEEDER, 1, label="cand-cos"),
+    Row(
+        "merge",
+        Job(MERGE),
+        Job("cand-skip -d %skip.pack -k 64 @medic.queries"),
+        1,
+        label="cand-skip",
+    ),
+]
+BEST = [Row("best", Job(BEST_LINKER), simstring_index("medic"), 1)]
