@@ -1,0 +1,42 @@
+#include "import/formats.h"
+
+static const struct format formats[] = {
+    {"pubtator", import_pubtator, "documents|type", ""},
+    {"ctd", import_ctd, "", ""},
+};
+
+static const struct format *find_format(const struct cli *cli)
+{
+    if (!cli->operand_count)
+        fail_usage("name a format; to-tsv --help lists them");
+    struct span name = span_of(cli->operands[0]);
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (span_equal_nocase(name, span_of(formats[i].name)))
+            return &formats[i];
+    fail_usage("%s is not a format; the format comes first, and to-tsv --help lists them",
+               quoted(name).text);
+}
+
+static void check_options(const struct format *format, const struct cli *cli)
+{
+    for (size_t i = 0; i < OPTIONS_MOST; i++) {
+        const char *name = cli->given[i];
+        if (name && strcmp(name, "threads") != 0 && span_choice(span_of(name), format->takes) < 0)
+            fail_usage("%s does not take --%s", format->name, name);
+    }
+    for (struct span rest = span_of(format->needs), needed; span_next_word(&rest, '|', &needed);) {
+        char *name = alloc_string(needed);
+        if (!cli_given(cli, name))
+            fail_usage("%s needs --%s", format->name, name);
+        free(name);
+    }
+}
+
+void import_run(struct import_job *job)
+{
+    const struct format *format = find_format(&job->cli);
+    check_options(format, &job->cli);
+    job->cli.operands++;
+    job->cli.operand_count--;
+    format->convert(job);
+}

@@ -1,0 +1,24 @@
+// The table of the outside formats that to-tsv reads. Each writes its stream to standard output.
+#pragma once
+
+#include "run/cli.h"
+
+// to-tsv's options. A format sees only those that its row takes; the rest keep their defaults.
+struct import_job {
+    struct cli cli; // its operands are those after the format's name
+    bool documents;
+    struct text_list types;
+};
+
+struct format {
+    const char *name;
+    void (*convert)(const struct import_job *job);
+    const char *takes; // long names of options, split by '|'
+    const char *needs; // those of them that must be given
+};
+
+// Finds the format that the first operand names, checks the options against it, and runs it.
+void import_run(struct import_job *job);
+
+void import_pubtator(const struct import_job *job);
+void import_ctd(const struct import_job *job);

@@ -1,0 +1,18 @@
+// What the importers share: values from outside become fields that can't break a stream.
+#pragma once
+
+#include "run/cli.h"
+
+// Adds the value with a space for each tab, line end or other control byte, and then `end`.
+void row_add_value(struct buf *out, struct span value, char end);
+// Adds ids split by '|' or '+', trimmed, a bare MeSH id with its prefix. They follow any in `ids`.
+void ids_add(struct buf *ids, struct span more);
+// Adds a terminology's row, unless the name is blank.
+void row_add_name(struct buf *out, struct span ids, struct span name);
+
+// Fills in up to `most` fields, the rest as empty, and returns how many the line has.
+size_t split_fields(struct span line, char separator, struct span *fields, size_t most);
+
+// An option that picks rows: values given one by one or with commas, in any letter case.
+// Everything passes an empty one.
+bool filter_passes(const struct text_list *filter, struct span value);
