@@ -17,6 +17,7 @@ struct generation {
     const struct generator *generator;
     const struct generate_options *options;
     const struct cli *cli;
+    const struct documents *documents; // NULL without --docs
     size_t queries_at_once;
     uint64_t mention_count;
 };
@@ -35,7 +36,8 @@ struct worker {
     void *scratch;
     uint64_t mention_count;
     struct folder folder;
-    struct buf text;
+    struct abbreviator abbreviator;
+    struct buf text, row;
     struct concept_rows concepts;
 
     // Queries from `answers.len` on are still to be searched.
@@ -104,8 +106,13 @@ static void answer_new_queries(const struct generation *generation, struct worke
     const struct generate_options *options = generation->options;
     size_t first = worker->answers.len, count = worker->queries.count - first;
     for (size_t i = 0; i < count; i++) {
-        worker->searches[i].folded = strtab_key(&worker->queries, (uint32_t)(first + i));
-        worker->searches[i].best = &worker->tops[i];
+        struct query *query = &worker->searches[i];
+        struct span key = strtab_key(&worker->queries, (uint32_t)(first + i));
+        if (generation->generator->linker)
+            query->written = span_skip(key, sizeof query->document);
+        else
+            query->folded = key;
+        query->best = &worker->tops[i];
     }
     bool deepens = options->per_concept && options->k != TOPK_ALL;
     if (count)
@@ -125,7 +132,8 @@ static void answer_new_queries(const struct generation *generation, struct worke
 static void add_rows(const struct generation *generation, struct worker *worker,
                      const struct waiting_mention *mention, struct buf *out)
 {
-    const struct terminology *terms = generation->generator->terms;
+    const struct generator *generator = generation->generator;
+    const struct terminology *terms = generator->terms;
     struct score_format format = generation->cli->format;
     struct answer answer = worker->answers.items[mention->query];
     const struct hit *hits = worker->hits.items + answer.first;
@@ -134,6 +142,12 @@ static void add_rows(const struct generation *generation, struct worker *worker,
     struct span fields = buf_span(&worker->text);
     if (!answer.count) {
         candidate_add_none(out, fields);
+    } else if (generator->linker) {
+        for (size_t i = 0; i < answer.count; i++) {
+            worker->row.len = 0;
+            generator->linker->add_ids_and_name(generator->context, hits[i].id, &worker->row);
+            candidate_add(out, fields, i + 1, hits[i].score, buf_span(&worker->row), format);
+        }
     } else if (generation->options->per_concept) {
         concept_rows_clear(&worker->concepts);
         for (size_t i = 0; i < answer.count; i++)
@@ -175,13 +189,25 @@ static uint32_t add_query(const struct generation *generation, struct worker *wo
     if (mention->text.len > NAME_BYTES_MOST)
         fail_at(mention->at, "the mention is longer than the limit of 64 KiB");
     worker->mention_count++;
+    const struct documents *documents = generation->documents;
+    struct query *query = &worker->searches[worker->queries.count - worker->answers.len];
+    query->mention_index = mention->index;
+    query->document = documents ? document_of(documents, mention) : STRTAB_NONE;
+
+    // The key holds all that the answer depends on.
     worker->text.len = 0;
-    if (generation->generator->by_position)
+    if (generation->generator->by_position) {
         buf_add_count(&worker->text, mention->index);
-    else
-        fold_name(&worker->folder, mention->text, &worker->text);
-    size_t slot = worker->queries.count - worker->answers.len;
-    worker->searches[slot].mention_index = mention->index;
+    } else if (generation->generator->linker) {
+        buf_add_bytes(&worker->text, &query->document, sizeof query->document);
+        buf_add(&worker->text, mention->text);
+    } else {
+        struct span meant = mention->text;
+        if (documents)
+            meant = abbreviations_expand(&documents->list.items[query->document].abbreviations,
+                                         &worker->abbreviator, meant);
+        fold_name(&worker->folder, meant, &worker->text);
+    }
     return strtab_add(&worker->queries, buf_span(&worker->text));
 }
 
@@ -208,7 +234,9 @@ static void finish(void *context, void *scratch)
     for (size_t i = 0; i < generation->queries_at_once; i++)
         topk_release(&worker->tops[i]);
     folder_release(&worker->folder);
+    abbreviator_release(&worker->abbreviator);
     buf_release(&worker->text);
+    buf_release(&worker->row);
     concept_rows_release(&worker->concepts);
     strtab_release(&worker->queries);
     free(worker->answers.items);
@@ -222,6 +250,22 @@ static void finish(void *context, void *scratch)
 uint64_t generate(const struct generator *generator, const struct generate_options *options,
                   const struct cli *cli)
 {
+    struct generation generation = {
+        .generator = generator,
+        .options = options,
+        .cli = cli,
+        .queries_at_once = MAX(generator->queries_at_once, 1),
+    };
+    struct documents documents = {0};
+    if (generator->linker) {
+        generation.documents = generator->linker->documents;
+    } else if (options->documents_path) {
+        if (generator->by_position)
+            fail_usage("--docs can't change what a mention's own vector means; leave it out");
+        documents_load(&documents, cli_stream(cli, STREAM_DOCUMENTS, options->documents_path),
+                       generator->terms, cli->threads);
+        generation.documents = &documents;
+    }
     struct stream mentions = cli_stream(cli, STREAM_MENTIONS, NULL);
     mentions.keep_blank = cli->end_mark;
     mentions.numbered = generator->by_position;
@@ -232,7 +276,6 @@ uint64_t generate(const struct generator *generator, const struct generate_optio
         if (cli->end_mark)
             buf_add_char(output_buf(), '\n');
     }
-    struct generation generation = {generator, options, cli, MAX(generator->queries_at_once, 1), 0};
     struct map_job job = {
         .context = &generation,
         .batch_bytes = generator->batch_bytes ? generator->batch_bytes : BATCH_BYTES,
@@ -242,5 +285,6 @@ uint64_t generate(const struct generator *generator, const struct generate_optio
     };
     map_run(&job, reader, cli->threads);
     reader_close(reader);
+    documents_release(&documents);
     return generation.mention_count;
 }

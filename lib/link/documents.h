@@ -1,0 +1,29 @@
+// The documents that mentions come from (--docs), with the abbreviations that each defines.
+#pragma once
+
+#include "io/reader.h"
+#include "link/abbreviations.h"
+
+struct document {
+    struct buf text;
+    struct abbreviations abbreviations;
+};
+
+// Empty when zeroed. Threads share it.
+struct documents {
+    const char *file_name;
+    struct strtab ids;
+    ARRAY(struct document) list;
+};
+
+// A record's first label is its document's id. Records with the same id are one document.
+void documents_load(struct documents *documents, struct stream stream,
+                    const struct terminology *terms, size_t threads);
+// The number of the document that the mention's first label names. Fails if there is none.
+uint32_t document_of(const struct documents *documents, const struct record *mention);
+void documents_release(struct documents *documents);
+
+static inline struct span document_id(const struct record *record)
+{
+    return span_trim(record_field(record, 0));
+}
