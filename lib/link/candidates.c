@@ -23,17 +23,36 @@ void candidate_add_header(struct buf *out, struct span mention)
     buf_add(out, SPAN("rank\tscore\tids\tname\n"));
 }
 
-void candidate_parse(const struct record *record, struct candidate *candidate)
+bool candidate_parse(const struct record *record, struct span likely_mention,
+                     struct candidate *candidate)
 {
-    struct span field[CANDIDATE_FIELDS];
     if (record->fields <= CANDIDATE_FIELDS)
         fail_at(record->at, "expected candidates (a mention's fields, rank, score, ids and name), "
                             "as cand-cos writes them");
-    candidate->mention = record_tail(record, CANDIDATE_FIELDS, field);
-    if (!parse_count(field[0], &candidate->rank))
-        fail_at(record->at, "expected candidates, but the rank is %s%s", quoted(field[0]).text,
-                span_equal_nocase(field[0], SPAN("rank")) ? "; for a header, give -H" : "");
-    candidate->score = field[1];
-    candidate->ids = field[2];
-    candidate->name = field[3];
+    // Rows have equal numbers of fields, so three of them follow the mention's.
+    bool same = likely_mention.len && span_starts_with(record->labels, likely_mention);
+    struct span field[CANDIDATE_FIELDS];
+    candidate->mention = same ? (struct span){record->line.data, likely_mention.len}
+                              : record_tail(record, CANDIDATE_FIELDS, field);
+    struct span rest = span_skip(record->labels, candidate->mention.len), rank = SPAN("");
+    span_split(&rest, '\t', &rank);
+    span_split(&rest, '\t', &candidate->score);
+    candidate->ids = (struct span){rest.data, rest.len - 1};
+    candidate->name = record->text;
+    if (!parse_count(rank, &candidate->rank))
+        fail_at(record->at, "expected candidates, but the rank is %s%s", quoted(rank).text,
+                span_equal_nocase(rank, SPAN("rank")) ? "; for a header, give -H" : "");
+    if (!candidate->rank && candidate->ids.len)
+        fail_at(record->at, "a row of rank 0 has no candidate; ranks start at 1");
+    return same;
+}
+
+void candidate_check_order(struct place at, uint64_t rank, uint64_t previous_rank,
+                           bool same_mention)
+{
+    if (rank > 1 && (!same_mention || rank != previous_rank + 1))
+        fail_at(
+            at,
+            "rank %ju does not follow rank %ju of the same mention; were rows sorted or removed?",
+            (uintmax_t)rank, (uintmax_t)rank - 1);
 }

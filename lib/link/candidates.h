@@ -21,5 +21,10 @@ struct candidate {
     struct span score, ids, name;
 };
 
-// Fails if the record is not a candidate row.
-void candidate_parse(const struct record *record, struct candidate *candidate);
+// Fails if the record is not a candidate row. `likely_mention`, that of the row before, only saves
+// time. Returns true if the row has that mention.
+bool candidate_parse(const struct record *record, struct span likely_mention,
+                     struct candidate *candidate);
+// Fails unless a row of this rank may follow one of `previous_rank`, which is 0 before any row.
+void candidate_check_order(struct place at, uint64_t rank, uint64_t previous_rank,
+                           bool same_mention);

@@ -1,0 +1,181 @@
+"""coverage and cand-merge against plain oracles, on made-up candidate streams."""
+
+import itertools
+import random
+import statistics
+from pathlib import Path
+
+import pytest
+from harness import fails, rows, run, run_everywhere
+
+
+def random_lists(seed, mentions=400, mention_seed=1):
+    """Pairs of a mention's fields and its candidates, each (score, ids, name)."""
+    rng, mention_rng = random.Random(seed), random.Random(mention_seed)
+    lists = []
+    for _ in range(mentions):
+        a, b, c = (f"D{mention_rng.randrange(12)}" for _ in range(3))
+        gold = mention_rng.choice([a, a, f" {a} ", f"{a}|{b}", f"{a}+{b}|{c}", "", "-1"])
+        text = mention_rng.choice(["gout", "Gout", "flu  shot", "FLU shot", "мак"])
+        names = rng.sample(range(3000), rng.choice([0, 1, 5, 40, 300]))
+        scores = sorted((rng.randrange(100) / 100 for _ in names), reverse=True)
+        candidates = [
+            (score, f"D{n % 40}|X{n}", f"name {n}") for score, n in zip(scores, names, strict=True)
+        ]
+        lists.append((("doc", gold, text), candidates))
+    return lists
+
+
+def stream(lists):
+    lines = []
+    for mention, candidates in lists:
+        ranked = [(rank, *candidate) for rank, candidate in enumerate(candidates, 1)]
+        lines += ["\t".join(map(str, (*mention, *row))) for row in ranked or [(0, "", "", "")]]
+    return "".join(line + "\n" for line in lines)
+
+
+def alternatives(gold):
+    return [{part.strip() for part in one.split("+")} - {"", "-1"} for one in gold.split("|")]
+
+
+def covering_rank(gold, candidates, match):
+    choices, found = alternatives(gold), set()
+    every = set().union(*choices)
+    for rank, (_, ids, _) in enumerate(candidates, 1):
+        found |= set(ids.split("|"))
+        rules = {
+            "all": every <= found,
+            "any": every & found,
+            "parts": any(map(found.issuperset, choices)),
+        }
+        if rules[match]:
+            return rank
+    return None
+
+
+def oracle_row(lists, cut, match):
+    mentions, distinct = [], {}
+    for (_, gold, text), candidates in lists:
+        if ids := frozenset().union(*alternatives(gold)):
+            kept = cut(candidates)
+            mentions.append((covering_rank(gold, kept, match), len(kept)))
+            distinct.setdefault((" ".join(text.casefold().split()), ids), mentions[-1])
+    row = []
+    for population in (mentions, distinct.values()):
+        ranks, sizes = zip(*population, strict=True)
+        row += [sum(map(bool, ranks)) / len(ranks), statistics.mean(sizes), statistics.stdev(sizes)]
+    mrr = sum(1 / rank for rank, _ in mentions if rank) / len(mentions)
+    return [*row, len(mentions), len(distinct), mrr]
+
+
+@pytest.mark.parametrize("match", ["all", "any", "parts"])
+def test_tables_agree_with_the_oracle(match):
+    lists = random_lists(match)
+    Path("c.tsv").write_text(stream(lists))
+    cuts = {
+        "-k 16,1,300": lambda k: lambda found: found[: int(k)],
+        "--min .7,0,.25": lambda least: lambda found: [c for c in found if c[0] >= least],
+    }
+    for option, cut in cuts.items():
+        done = run_everywhere(f"coverage {{j}} {option} --match {match} --digits 12 c.tsv")
+        table = [list(map(float, row)) for row in rows(done.out)[1:]]
+        assert [row[0] for row in table] == list(map(float, option.split()[1].split(",")))
+        for cutoff, *figures in table:
+            assert figures == pytest.approx(oracle_row(lists, cut(cutoff), match), rel=1e-11)
+        assert "with no gold id" in done.err
+
+
+def test_gold_with_two_parts():
+    candidates = "D1+D2\tx\t1\t1\tD1\tx\n"
+    assert rows(run("coverage -k 1", candidates).out)[1][1] == "0"
+    assert rows(run("coverage -k 1 --match any", candidates).out)[1][1] == "1"
+
+
+def test_default_cutoffs_end_at_the_longest_list():
+    table = rows(run("coverage --no-header", stream(random_lists(1, 60))).out)
+    assert [row[0] for row in table] == [*(str(2**i) for i in range(9)), "300"]
+
+
+def test_ceiling_and_per_mention():
+    Path("terms.tsv").write_text("D1|A1\ta\nD2\tb\n")
+    candidates = "id\tx\trank\tscore\tids\tname\n"
+    candidates += "A1\ta\t1\t1\tD1|A1\ta\nD2\tb\t0\t\t\t\nD3\tc\t0\t\t\t\nD3\tC\t0\t\t\t\n"
+    ceiling = rows(run("coverage -H -d terms.tsv", candidates).out)[-1]
+    assert ceiling[:2] + ceiling[4:5] == ["ceiling", "0.5", "0.666667"]
+    assert rows(run("coverage -H --gold ID -d terms.tsv --per-mention", candidates).out)[:4] == [
+        ["id", "x", "rank", "status"],
+        ["A1", "a", "1", "covered"],
+        ["D2", "b", "NA", "not-found"],
+        ["D3", "c", "NA", "not-in-terminology"],
+    ]
+
+
+def test_misleading_figures_are_pointed_out():
+    two = "D1\ta\t1\t.9\tMESH:D1\ta\nD2\tb\t1\t.8\tMESH:D2\tb\n"
+    done = run("coverage -k 1,4", two)
+    assert rows(done.out)[2] == ["4", *["NA"] * 6, "2", "2", "NA"]
+    assert "give the generator -k 4" in done.err
+    assert "'D1' never match a candidate's, like 'MESH:D1'" in done.err
+    assert "cut short at 1 candidates" in run("coverage --min .5", two).err
+    high = stream([(("D1", "a"), [(1 - i / 100, "D1", i) for i in range(30)])])
+    assert "no score is below 0.71" in run("coverage --min .3", high).err
+    assert "cut short" not in run("coverage --min .7", high).err
+
+
+@pytest.mark.parametrize(
+    "candidates, cause",
+    [
+        ("", "no candidates"),
+        ("D1\tgout\n", ":1: expected candidates"),
+        ("a\t1\t1\tD1\ta\n", "no gold ids"),
+        ("-1\ta\t1\t1\tD1\ta\n", "no mention has a gold id"),
+        ("g\tt\trank\tscore\tids\tname\n", "give -H"),
+        ("D1\ta\t2\t1\tD1\ta\n", ":1: rank 2 does not follow"),
+        ("D1\ta\t1\t1\tD1\ta\nD1\ta\t3\t1\tD1\ta\n", ":2: rank 3 does not follow"),
+        ("D1\ta\t1\t1\tD1\ta\nD1\tb\t2\t1\tD1\ta\n", ":2: rank 2 does not follow"),
+        ("D1\ta\t0\t1\tD1\ta\n", "ranks start at 1"),
+        ("D1\ta\t1\t0,5\tD1\ta\n", "'0,5' is not a number"),
+        ("D1\ta\t1\t1\tD1\ta\nD1\ta\t2\t2\tD1\ta\n", ":2: the score is above"),
+    ],
+)
+def test_bad_candidates(candidates, cause):
+    fails("coverage --min 0", cause, stdin=candidates)
+
+
+def merged(lists, method, k):
+    fused = {}
+    for rank, turn in enumerate(itertools.zip_longest(*lists), 1):
+        for _, ids, name in filter(None, turn):
+            fused[ids, name] = fused.get((ids, name), 0) + 1 / (60 + rank)
+    if method == "turns":
+        fused = {candidate: 1 / rank for rank, candidate in enumerate(fused, 1)}
+    best = sorted(fused, key=lambda candidate: -fused[candidate])[:k]
+    return [(f"{fused[candidate]:.6g}", *candidate) for candidate in best]
+
+
+@pytest.mark.parametrize("method, k", [("turns", 7), ("turns", None), ("rrf", 50), ("rrf", None)])
+def test_merge_agrees_with_the_oracle(method, k):
+    inputs = [random_lists(seed, 100) for seed in range(3)]
+    for name, lists in zip("abc", inputs, strict=True):
+        Path(name).write_text(stream(lists))
+    expected = [
+        (same[0][0], merged([found for _, found in same], method, k))
+        for same in zip(*inputs, strict=True)
+    ]
+    command = f"cand-merge {{j}} --method {method} {f'-k {k}' if k else ''} a <(gzip < b) - < c"
+    assert run_everywhere(command).out == stream(expected)
+
+
+def test_merge_keeps_a_name_that_comes_with_other_ids():
+    Path("a").write_text("m\t1\t1\tD1\tRF\n\n")
+    Path("b").write_text("m\t1\t1\tD1\trf\nm\t2\t1\tD2\tRF\n\n")
+    assert run("cand-merge --end-mark a b").out == "m\t1\t1\tD1\tRF\nm\t2\t0.5\tD2\tRF\n\n"
+
+
+def test_merge_refuses_mentions_that_do_not_line_up():
+    Path("a").write_text("x\t0\t\t\t\ny\t0\t\t\t\n")
+    fails(
+        "cand-merge a -", ":2: the mentions don't line up", "a:2", stdin="x\t0\t\t\t\nz\t0\t\t\t\n"
+    )
+    fails("cand-merge a -", "a:2:", "(standard input) ends before", stdin="x\t0\t\t\t\n")
+    fails("cand-merge - a", "a:2:", "(standard input) ends before", stdin="x\t0\t\t\t\n")
