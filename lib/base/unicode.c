@@ -21,6 +21,14 @@ bool utf8_is_valid(struct span text)
     return !text.len;
 }
 
+size_t unicode_width(struct span utf8)
+{
+    size_t width = 0;
+    for (const char *cursor = utf8.data; cursor < span_end(utf8);)
+        width += (size_t)utf8proc_charwidth((utf8proc_int32_t)utf8_next(&cursor));
+    return width;
+}
+
 enum unicode_kind unicode_kind(uint32_t code_point)
 {
     switch (utf8proc_category_string((utf8proc_int32_t)code_point)[0]) {

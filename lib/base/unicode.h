@@ -12,6 +12,8 @@ enum unicode_kind {
 // The length of the valid character at the start of `text`, or 0.
 size_t utf8_valid_length(struct span text);
 bool utf8_is_valid(struct span text);
+// The columns that valid text takes up on a terminal.
+size_t unicode_width(struct span utf8);
 enum unicode_kind unicode_kind(uint32_t code_point);
 // Adds valid UTF-8 in NFKC, case-folded if asked, without invisible characters such as the soft
 // hyphen. Slow, and quadratic in a run of marks: text/fold.h is the way to call it.

@@ -1,0 +1,167 @@
+"""The rules that every tool shares, seen through the simplest one."""
+
+import bz2
+import gzip
+import lzma
+import os
+import random
+import re
+import select
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from harness import ENV, ROOT, VARIANT, fails, rows, run, run_everywhere
+
+CLEAN = b"d1\tone two\nd2\tthree\n"
+TOOLS = sorted(path.stem for path in (ROOT / "cmd").glob("*.c"))
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        CLEAN.replace(b"\n", b"\r\n"),
+        b"\xef\xbb\xbf" + CLEAN,
+        CLEAN.replace(b"d", b"\xef\xbb\xbfd"),
+        CLEAN[:-1],
+        gzip.compress(CLEAN),
+        gzip.compress(CLEAN[:5]) + gzip.compress(b"") + gzip.compress(CLEAN[5:]) + bytes(99),
+    ],
+)
+def test_ways_of_saving_give_the_same_result(saved):
+    assert run("tokenize", saved).stdout == CLEAN
+
+
+def test_gzip_that_arrives_a_byte_at_a_time():
+    Path("named.tsv").write_bytes(CLEAN)
+    packed = run("gzip -c named.tsv named.tsv").stdout
+    with subprocess.Popen(["tokenize"], stdin=-1, stdout=-1, env=ENV, bufsize=0) as tool:
+        for byte in packed:
+            tool.stdin.write(bytes([byte]))
+            time.sleep(0.002)
+        assert tool.communicate()[0] == CLEAN * 2
+
+
+def test_many_gzip_members():
+    rng = random.Random(1)
+    parts = [
+        b"%d\n" % rng.getrandbits(rng.randrange(1, 9000)) * rng.randrange(9) for _ in range(300)
+    ]
+    packed = b"".join(gzip.compress(part, rng.choice([0, 1, 9])) for part in parts)
+    assert run_everywhere("tokenize {j}", packed).stdout == b"".join(parts)
+
+
+def test_cut_off_or_damaged_gzip():
+    packed = gzip.compress(CLEAN * 3)
+    for length in range(2, len(packed)):
+        Path("c.gz").write_bytes(packed[:length])
+        fails("tokenize c.gz", "tokenize: c.gz: the gzip data is cut off")
+    fails("tokenize", "wrong checksum", stdin=packed[:-8] + b"0000" + packed[-4:])
+    fails("tokenize", "data after the end", stdin=packed + b"more")
+
+
+def test_failure_travels_down_a_pipe():
+    Path("c.gz").write_bytes(gzip.compress(CLEAN * 100000)[:-30])
+    done = fails(
+        "sh -c 'tokenize c.gz 2>&- | tokenize 2>&- | tokenize'", "c.gz: the gzip data is cut"
+    )
+    assert done.err.count("an earlier tool failed") == 1
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        (lzma.compress(CLEAN), "xzcat"),
+        (bz2.compress(CLEAN), "bzcat"),
+        (b"\x28\xb5\x2f\xfd....", "zstdcat"),
+        (CLEAN.decode().encode("utf-16"), "UTF-16"),
+        (CLEAN.decode().encode("utf-16-le"), "UTF-16"),
+        (CLEAN.replace(b"\n", b"\r"), "carriage return"),
+        (b"id,text\n1,hello\n", "to-tsv csv"),
+        (b'"ID";"Year";"Abstract"\n', "to-tsv csv"),
+        (b'{"id": 1, "text": "a"}\n', "to-tsv jsonl"),
+        (b"123|t|A title\n", "to-tsv pubtator"),
+        (b"ID\tText\n" + CLEAN, "give -H"),
+        (b"doc\ta\t\t3\n", "counts, not documents"),
+        (b"0\triver\t0.41\n", "a model"),
+        (b"My corpus\n" + CLEAN, ":2: 2 fields where the first record has 1; is that a title"),
+        (CLEAN + b"\nd3\ta\tb\n", ":4: 3 fields where the first record has 2"),
+    ],
+)
+def test_the_wrong_file_is_named(content, cause):
+    Path("in").write_bytes(content)
+    fails("tokenize in", "tokenize: in", cause)
+
+
+def test_the_first_bad_line_wins_at_any_thread_count():
+    Path("in").write_bytes(CLEAN * 60000 + b"x\n" + (CLEAN * 9000 + b"\xff\n") * 9)
+    done = run_everywhere("tokenize {j} in", status=1)
+    assert done.stdout.startswith(CLEAN * 60000 + b"\x18") and "in:120001: " in done.err
+
+
+def test_header_and_text_field_over_several_files():
+    Path("a").write_text("Body\tid\tyear\nA b\t1\t1999\n")
+    Path("b").write_text("Body\tid\tyear\nC\t2\t2000")
+    Path("empty").touch()
+    expected = "id\tyear\tBody\n1\t1999\ta b\n2\t2000\tc\n"
+    assert run("tokenize -H --text body empty a empty - < b").out == expected
+    assert run("tokenize -H --text 1 a b").out == expected
+    fails("tokenize -H --text title a", "a:1: ", "no field 'title'")
+    fails("tokenize --text 4 a", "numbered 1 to 3")
+    fails("tokenize -H a -", "header differs", stdin="id\tBody\tyear\n")
+
+
+def test_a_filter_works_as_a_coprocess():
+    with subprocess.Popen(["tokenize", "-j7"], stdin=-1, stdout=-1, env=ENV, bufsize=0) as tool:
+        for line in (b"\n", b"B\n", b"\n", b"Two Words\n"):
+            tool.stdin.write(line)
+            assert select.select([tool.stdout], [], [], 60)[0]
+            assert os.read(tool.stdout.fileno(), 99) == line.lower()
+
+
+def test_failed_reads_and_writes():
+    fails("tokenize absent", "tokenize: absent: No such file")
+    fails("tokenize .", "Is a directory")
+    fails("tokenize > /dev/full", "(standard output): No space left", stdin=CLEAN)
+    fails("tokenize - -", "only one of the inputs", status=2)
+
+
+def test_a_failed_write_leaves_the_old_file():
+    Path("map").write_text("old")
+    words = " ".join(f"w{i}" for i in range(9000))
+    fails("ulimit -f 1; tokenize --stem en --stem-map map", "map: File too large", stdin=words)
+    assert os.listdir() == ["map"] and Path("map").read_text() == "old"
+
+
+def test_a_closed_pipe_is_quiet():
+    done = run("trap '' PIPE; yes 2>&- | tokenize | head -1", status=None)
+    assert (done.out, done.err) == ("y\n", "")
+
+
+@pytest.mark.skipif(bool(VARIANT), reason="needs a cap on memory")
+def test_a_line_past_the_limit_is_refused():
+    command = "ulimit -v 3000000; tr '\\0' a < /dev/zero | tokenize -j1"
+    fails(command, ":1: the line is longer than the limit of 1 GiB")
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_bad_usage(tool):
+    fails(f"{tool} --no-such-option", f"{tool}: unknown option", status=2)
+    fails(f"{tool} -j 0", "--threads takes", status=2)
+
+
+@pytest.mark.parametrize("digits", [1, 6, 12, 15, 17])
+def test_numbers_print_as_printf_does(digits):
+    Path("c").write_text("".join(f"m\t{rank}\t1\tD\t{rank}\n" for rank in range(1, 20001)))
+    printed = [row[2] for row in rows(run(f"cand-merge --digits {digits} c").out)]
+    assert printed == [f"{1 / rank:.{digits}g}" for rank in range(1, 20001)]
+
+
+def test_a_folder_includes_only_those_above_it():
+    order = ["base", "simd", "io", "run", "text", "topic", "link", "import"]
+    for path in (ROOT / "lib").glob("*/*.[ch]"):
+        own = path.parent.name
+        for used in re.findall(r'#include "(\w+)/', path.read_text()):
+            assert order.index(used) <= order.index(own), path
+            assert {used, own} != {"topic", "link"}, path

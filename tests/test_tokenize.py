@@ -1,0 +1,112 @@
+import collections
+import random
+import re
+import unicodedata
+from pathlib import Path
+
+import pytest
+from harness import data, fails, rows, run, run_everywhere
+
+PIECES = [
+    *"abcXYZ019  ..,_-'",
+    *"éÉßİſﬁ½²Åдом ДОМ ΣςΐǅＡ　㎏—’🙂𝐀",
+    *("e\u0301", "\u0323\u0307", "\u0307\u0323", "\u1112\u1161\u11ab", "한", "हिन्दी", "\u0338"),
+    *("the", "Word " * 20, "x" * 70, " " * 70, "\ufdfa"),
+]
+
+
+def oracle(text):
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", text).casefold())
+    kept = "".join(c if c == "_" or unicodedata.category(c)[0] in "LMN" else " " for c in folded)
+    return " ".join(filter(None, (re.sub("_+", "_", word).strip("_") for word in kept.split())))
+
+
+def random_lines(seed, count):
+    rng = random.Random(seed)
+    return ["".join(rng.choices(PIECES, k=rng.randrange(60))) for _ in range(count)]
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_agrees_with_the_oracle(seed):
+    lines = random_lines(seed, 3000)
+    done = run_everywhere("tokenize {j}", "".join(f"d\t{line}\n" for line in lines))
+    assert rows(done.out) == [["d", oracle(line)] for line in lines]
+    assert run("tokenize", done.stdout).stdout == done.stdout
+
+
+def test_dropping_words_agrees_with_the_oracle():
+    lines = random_lines(5, 2000) + ["word " * 5000]
+    Path("stop.txt").write_text("# mine\r\nWORD | a comment\r\nthe, дом\r\n")
+
+    def kept(token):
+        parts = token.split("_")
+        return "_".join(p for p in parts if len(p) >= 2 and p not in ("word", "the", "дом"))
+
+    done = run_everywhere("tokenize {j} --stop stop.txt --min-length 2", "\n".join(lines) + "\n")
+    expected = [" ".join(filter(None, map(kept, oracle(line).split()))) for line in lines]
+    assert done.out.split("\n")[:-1] == expected
+
+
+def test_real_text_agrees_with_the_oracle():
+    path = data("topic/nsf/raw.tsv.gz")
+    expected = [[label, oracle(text)] for label, text in rows(run(f"zcat {path}").out)]
+    assert rows(run(f"tokenize {path}").out) == expected
+
+
+@pytest.mark.parametrize(
+    "options, text, tokens",
+    [
+        ("", "co\u00adoperate", "cooperate"),
+        ("", "数据科学abc 2024年", "数 据 科 学 abc 2024 年"),
+        ("", "ﾃﾞｰﾀ น้ำ", "デ ー タ น้ํ า"),
+        ("--segmented", "数据 科学", "数据 科学"),
+        ("--topics", "数据，科学 COVID-19,A", "数_据 科_学 covid_19 a"),
+        ("--keep-case --stop English", "The Hague ＡＢ", "Hague AB"),
+        ("--stem porter", "s cats", "s cat"),
+        ("--stem en --stop en", "banks_of_rivers", "bank_river"),
+        ("--stem russian --stop ru", "и книги", "книг"),
+    ],
+)
+def test_rules(options, text, tokens):
+    assert run(f"tokenize {options}", text).out == tokens + "\n"
+
+
+def test_lines_stay_lined_up():
+    assert run("tokenize", "\na\tB\n\n \t\nc\t...\n").out == "\na\tb\n\n\nc\t\n"
+
+
+def test_dropped_topic_words_are_reported():
+    done = run("tokenize --topics --stop en", "t\tthe cat -- dog\n")
+    assert done.out == "t\tcat dog\n"
+    assert ":1: dropped 'the'" in done.err and "'--'" in done.err
+
+
+def test_stem_map_has_the_most_frequent_form():
+    rng = random.Random(3)
+    words = rng.choices("run runs running study studies studied".split(), k=150000)
+    text = "".join(word + rng.choice(" \n") for word in words)
+    run("tokenize -j7 --stem en --stem-map map.tsv", text)
+    counts = collections.Counter(words)
+    best = [max((w for w in counts if w[0] == first), key=counts.get) for first in "rs"]
+    assert rows(Path("map.tsv").read_text()) == [["run", best[0]], ["studi", best[1]]]
+    done = run("tokenize --topics --unstem map.tsv", "studi_run other")
+    assert done.out == f"{best[1]}_{best[0]} other\n"
+
+
+def test_invalid_bytes():
+    dirty = b"ok\nca\xe9f\0e\n"
+    fails("tokenize", ":2: ", stdin=dirty)
+    fails("tokenize", ":1: invalid UTF-8", "--invalid replace", stdin=b"\xed\xa0\x80")
+    assert run("tokenize --invalid replace", dirty).out == "ok\nca f e\n"
+
+
+def test_bad_usage():
+    fails("tokenize --stem klingon", "no stemmer", "english", status=2)
+    fails("tokenize --stop klingon", "neither a file nor", status=2)
+    fails("tokenize --stem-map m", "needs --stem", status=2)
+
+
+@pytest.mark.parametrize("unit", ["a", "a ", "\u0301\u0323", "_", "é"])
+def test_one_huge_line(unit):
+    done = run("tokenize --stem en --stop de", unit * 1_000_000)
+    assert len(done.out) == {"a ": 2_000_000, "_": 1}.get(unit, len(unit) * 1_000_000 + 1)
