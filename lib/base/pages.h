@@ -1,0 +1,9 @@
+// Memory for large arrays that are read all over: zeroed, aligned to a page, and on huge pages
+// where the system has them, which saves most page faults and TLB misses.
+#pragma once
+
+#include <stddef.h>
+
+void *pages_new(size_t bytes) __attribute__((malloc, returns_nonnull));
+// `bytes` is as it was given to pages_new.
+void pages_free(void *pages, size_t bytes);
