@@ -1,0 +1,40 @@
+// A query as the postings to add up for it, in the order in which a search adds them.
+#pragma once
+
+#include "link/gram_index.h"
+
+struct gram_term {
+    const void *postings; // a bitmap or a list
+    uint32_t name_count;
+    uint32_t units; // what it adds to a counter: 1, or its weight rounded up; at most 255
+    double weight;  // what it adds to the tf-idf dot product
+    // A list's part in the tile being searched.
+    const uint32_t *tile_start, *tile_end;
+};
+
+// Bitmaps that each add 2^level.
+struct row_group {
+    const uint8_t *rows[TALLY_ROWS];
+    uint32_t row_count, level;
+};
+
+// One for each thread and index; ready when zeroed.
+struct gram_query {
+    size_t size; // its grams, known to the index or not
+    ARRAY(struct gram_term) lists, bitmaps;
+    ARRAY(struct row_group) groups; // the bitmaps again, heaviest and then rarest first
+    uint64_t units;                 // of all terms: no counter can pass it
+    size_t depth;                   // planes for the counters
+    double norm, unit_weight;       // only if weighted
+
+    struct gram_cutter cutter;
+    ARRAY(uint32_t) grams;
+    uint32_t *occurrences; // for each gram of the index; zero between queries
+    ARRAY(double) weights;
+};
+
+// Unweighted, a name's counter ends as the size of the multiset intersection. Weighted, the counter
+// times `unit_weight` is at least the dot product.
+void gram_query_set(struct gram_query *query, const struct gram_index *index, struct span text,
+                    bool weighted);
+void gram_query_release(struct gram_query *query);
