@@ -1,0 +1,193 @@
+#include "simd/dense_kernels.h"
+
+#include "base/span.h"
+#include "simd/vec.h"
+
+enum {
+    LANES = VEC_BYTES / sizeof(int32_t),
+    PARTS = BLOCK_NAMES / LANES, // vectors in a step of a block, and in a unit of a row
+    GROUP = 8 / PARTS            // queries at a time: eight sums keep the multipliers busy
+};
+
+// Adds the products of a step to each name's running sum, which is two wrapping 16-bit halves
+// except with VNNI.
+static inline vec_u16 add_step(vec_u16 sums, vec_u8 names, int32_t step)
+{
+    vec_i32 query = (vec_i32){0} + step;
+#if VEC_BYTES == 64
+    sums = (vec_u16)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)names, (__m512i)query);
+#elif VEC_BYTES == 32
+    sums += (vec_u16)_mm256_maddubs_epi16((__m256i)names, (__m256i)query);
+    __asm__("" : "+x"(sums)); // or gcc does all the products first, and spills
+#else
+    sums += ((vec_u16)names & 0xff) * (vec_u16)((vec_i16)((vec_u16)query << 8) >> 8) +
+            ((vec_u16)names >> 8) * (vec_u16)((vec_i16)query >> 8);
+#endif
+    return sums;
+}
+
+static inline vec_i32 widen(vec_u16 sums)
+{
+#if VEC_BYTES == 64
+    return (vec_i32)sums;
+#elif VEC_BYTES == 32
+    return (vec_i32)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1));
+#else
+    return ((vec_i32)((vec_u32)sums << 16) >> 16) + ((vec_i32)sums >> 16);
+#endif
+}
+
+// The words of a group's queries are interleaved. A run's steps follow a word to start its sums
+// from, which cancels the bias.
+static void set_query(struct coded_queries *queries, size_t query, const int8_t *codes)
+{
+    size_t steps = queries->steps;
+    int32_t *word = queries->words + query / GROUP * GROUP * query_words(steps) + query % GROUP;
+    for (size_t first = 0; first < steps; first += RUN_STEPS, word += GROUP) {
+        int32_t *start = word;
+        vec_u16 bias = {0};
+        for (size_t step = first; step < MIN(first + RUN_STEPS, steps); step++) {
+            word += GROUP;
+            memcpy(word, codes + step * STEP_DIMS, sizeof *word);
+            bias = add_step(bias, (vec_u8){0} + CODE_BIAS, *word);
+        }
+        *start = (VEC_BYTES == 64 ? -(vec_i32)bias : (vec_i32)-bias)[0];
+    }
+}
+
+static inline void add_run(vec_i32 totals[GROUP][PARTS], const uint8_t *codes, const int32_t *words,
+                           size_t steps)
+{
+    vec_u16 sums[GROUP][PARTS];
+#pragma GCC unroll 8
+    for (size_t q = 0; q < GROUP; q++)
+#pragma GCC unroll 8
+        for (size_t part = 0; part < PARTS; part++)
+            sums[q][part] = (vec_u16)((vec_i32){0} + words[q]);
+    const uint8_t *end = codes + steps * BLOCK_STEP_BYTES;
+    do {
+        words += GROUP;
+#pragma GCC unroll 8
+        for (size_t q = 0; q < GROUP; q++)
+#pragma GCC unroll 8
+            for (size_t part = 0; part < PARTS; part++)
+                sums[q][part] =
+                    add_step(sums[q][part], vec_load(codes + part * VEC_BYTES), words[q]);
+        codes += BLOCK_STEP_BYTES;
+    } while (codes != end);
+#pragma GCC unroll 8
+    for (size_t q = 0; q < GROUP; q++)
+#pragma GCC unroll 8
+        for (size_t part = 0; part < PARTS; part++)
+            totals[q][part] += widen(sums[q][part]);
+}
+
+// Of a mask with a bit for each byte, the bits of the 32-bit lanes' signs.
+#define LANE_SIGNS UINT64_C(0x8888888888888888)
+
+struct passes {
+    size_t count;
+    uint16_t queries[DENSE_QUERIES_MOST + 1];
+    uint64_t names[DENSE_QUERIES_MOST + 1]; // as in LANE_SIGNS
+};
+
+// A total that is not negative has passed. Most groups have none.
+static inline void note_passes(vec_i32 totals[GROUP][PARTS], size_t first, struct passes *passes)
+{
+    vec_i32 all = totals[0][0];
+#pragma GCC unroll 8
+    for (size_t q = 0; q < GROUP; q++)
+#pragma GCC unroll 8
+        for (size_t part = 0; part < PARTS; part++)
+            all &= totals[q][part];
+    if (!(~vec_mask((vec_i8)all) & LANE_SIGNS & low_bits(VEC_BYTES)))
+        return;
+    size_t count = passes->count;
+#pragma GCC unroll 8
+    for (size_t q = 0; q < GROUP; q++) {
+        uint64_t failed = 0;
+#pragma GCC unroll 8
+        for (size_t part = 0; part < PARTS; part++)
+            failed |= vec_mask((vec_i8)totals[q][part]) << part * VEC_BYTES;
+        passes->queries[count] = (uint16_t)(first + q);
+        passes->names[count] = ~failed & LANE_SIGNS;
+        count += (~failed & LANE_SIGNS) != 0;
+    }
+    passes->count = count;
+}
+
+static size_t list_pairs(const struct passes *passes, size_t query_count, struct dense_pair *pairs)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < passes->count && passes->queries[i] < query_count; i++) {
+        // Two at a time, the second perhaps spare, saves most of the mispredicted branches.
+        uint64_t names = passes->names[i];
+        do {
+#pragma GCC unroll 8
+            for (int twice = 0; twice < 2; twice++, names &= names - 1) {
+                int name = __builtin_ctzll(names | UINT64_C(1) << 63) / 4;
+                pairs[count] = (struct dense_pair){passes->queries[i], (uint16_t)name};
+                count += names != 0;
+            }
+        } while (names);
+    }
+    return count;
+}
+
+static size_t filter(const struct coded_queries *queries, const uint8_t *block, float scale,
+                     float error, struct dense_pair *pairs)
+{
+    size_t steps = queries->steps;
+    int32_t starts[DENSE_QUERIES_MOST];
+    for (size_t q = 0; q < queries->count; q += LANES) {
+        vec_f32 start = (vec_f32)vec_load(queries->length + q) * error -
+                        (vec_f32)vec_load(queries->bar + q) * scale;
+        vec_store(starts + q, (vec_u8)(__builtin_convertvector(start, vec_i32) + 1));
+    }
+    struct passes passes;
+    passes.count = 0;
+    const int32_t *words = queries->words;
+    uintptr_t next_block = (uintptr_t)block + steps * BLOCK_STEP_BYTES;
+    for (size_t first = 0; first < queries->count; first += GROUP) {
+        vec_i32 totals[GROUP][PARTS];
+#pragma GCC unroll 8
+        for (size_t q = 0; q < GROUP; q++)
+#pragma GCC unroll 8
+            for (size_t part = 0; part < PARTS; part++)
+                totals[q][part] = (vec_i32){0} + starts[first + q];
+        for (size_t step = 0; step < steps; step += RUN_STEPS, next_block += BLOCK_STEP_BYTES) {
+            size_t run = MIN(steps - step, RUN_STEPS);
+            __builtin_prefetch((const void *)next_block, 0, 2);
+            add_run(totals, block + step * BLOCK_STEP_BYTES, words, run);
+            words += (run + 1) * GROUP;
+        }
+        note_passes(totals, first, &passes);
+    }
+    return list_pairs(&passes, queries->count, pairs);
+}
+
+// Sums by position within the unit, and then adds up those 16 sums in a fixed tree.
+static inline float dot(const float *a, const float *b, size_t width)
+{
+    typedef float quad __attribute__((vector_size(4 * sizeof(float))));
+    union {
+        vec_f32 parts[PARTS];
+        quad quads[ROW_UNIT / 4];
+    } sums = {0};
+    for (size_t at = 0; at < width; at += ROW_UNIT)
+#pragma GCC unroll 8
+        for (size_t part = 0; part < PARTS; part++)
+            sums.parts[part] +=
+                (vec_f32)vec_load(a + at + part * LANES) * (vec_f32)vec_load(b + at + part * LANES);
+    quad sum = (sums.quads[0] + sums.quads[2]) + (sums.quads[1] + sums.quads[3]);
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+static void dots(const float *queries, const float *names, size_t width,
+                 const struct dense_pair *pairs, size_t count, float *out)
+{
+    for (size_t i = 0; i < count; i++)
+        out[i] = dot(queries + pairs[i].query * width, names + pairs[i].name * width, width);
+}
+
+const struct dense_kernels SIMD_TABLE(dense) = {set_query, filter, dots};
