@@ -25,7 +25,8 @@ struct terminology {
     // Two strings a name: "ids⇥name" as in a candidate row; then, if its rows differed in their
     // ids, each row's ids, split by tabs.
     struct section starts, text;
-    struct packed *packed; // NULL unless it came from a packed file
+    struct section preferred; // a byte a name, with a bit for each of its first sets of ids
+    struct packed *packed;    // NULL unless it came from a packed file
     // When built from rows: the first row, counted from 0, that gave each name.
     uint32_t *first_rows;
     size_t row_count;
@@ -37,12 +38,16 @@ struct terminology_builder *terminology_builder_new(void);
 // `name` is as fold_text needs it. A row whose name folds to nothing is passed over.
 void terminology_add(struct terminology_builder *builder, struct span ids, struct span name,
                      struct place at);
+// A row is preferred if its concept is not that of the row before. This overrules that for the
+// last.
+void terminology_prefer_last(struct terminology_builder *builder, bool preferred);
 // Frees the builder.
 void terminology_build(struct terminology *terms, struct terminology_builder *builder);
 void terminology_release(struct terminology *terms);
 
 enum {
-    TERMINOLOGY_PARTS = 2
+    TERMINOLOGY_PARTS = 3,
+    PREFERRED_SETS_MOST = 8
 };
 // The sections that hold the whole terminology in a packed file, and the way back.
 void terminology_pack(const struct terminology *terms, struct packed_part parts[TERMINOLOGY_PARTS]);
@@ -56,6 +61,8 @@ struct span name_row(const struct terminology *terms, uint32_t name);
 struct span name_spelling(const struct terminology *terms, uint32_t name);
 // The ids of each of the name's rows, split by tabs. The first id of each is a concept.
 struct span name_id_sets(const struct terminology *terms, uint32_t name);
+// Whether the name was listed first for the concept of that set, counted from 0.
+bool name_is_preferred(const struct terminology *terms, uint32_t name, size_t set);
 
 static inline struct span concept_of(struct span ids)
 {

@@ -21,8 +21,9 @@ static void read_index(struct terminology_builder *builder, struct reader *reade
         record_tail(&record, 3, field);
         if (ended)
             fail_at(record.at, "a row after the end of the index");
-        if (span_is(field[0], "name")) {
+        if (span_is(field[0], "name") || span_is(field[0], "synonym")) {
             terminology_add(builder, field[1], field[2], record.at);
+            terminology_prefer_last(builder, span_is(field[0], "name"));
         } else if (span_equal(field[0], INDEX_START)) {
             if (!parse_count(field[2], &number) || number < 1 || number > INDEX_VERSION)
                 fail_at(record.at,
@@ -142,9 +143,13 @@ struct index_writer *index_writer_open(const char *path, const struct terminolog
     struct index_writer *writer = NEW(struct index_writer);
     writer->file = outfile_open(path);
     add_number_row(writer, INDEX_START, SPAN("version"), INDEX_VERSION);
-    for (uint32_t name = 0; name < terms->name_count; name++)
-        for (struct span sets = name_id_sets(terms, name), ids; span_split(&sets, '\t', &ids);)
-            index_writer_add(writer, SPAN("name"), ids, name_spelling(terms, name));
+    for (uint32_t name = 0; name < terms->name_count; name++) {
+        struct span sets = name_id_sets(terms, name), ids;
+        for (size_t set = 0; span_split(&sets, '\t', &ids); set++)
+            index_writer_add(writer,
+                             name_is_preferred(terms, name, set) ? SPAN("name") : SPAN("synonym"),
+                             ids, name_spelling(terms, name));
+    }
     return writer;
 }
 
