@@ -1,0 +1,40 @@
+#include "io/output.h"
+#include "topic/model.h"
+#include "topic/scorer.h"
+
+static double score(void *model, const struct record *topic, const struct strtab *words)
+{
+    if (topic->fields < 2)
+        fail_at(topic->at,
+                "the topic needs a label, its name in the model, as top-words writes it");
+    return model_topic_loglik(model, record_field(topic, 0), words, topic->at);
+}
+
+int main(int argc, char **argv)
+{
+    struct scorer scorer = {
+        .column = "loglik", .top_words = TOP_WORDS_DEFAULT, .is_sum = true, .score = score};
+    const char *model_path = NULL, *topics_path = NULL;
+    const struct option_row options[] = {
+        OPTION_MODEL(&model_path),
+        OPTION_TOPICS(&topics_path),
+        OPTION_TOP_WORDS(&scorer.top_words),
+        OPTIONS_END,
+    };
+    const struct tool tool = {
+        .name = "loglik",
+        .usage = "[-m MODEL] [-t TOPICS] [OPTION]... [FILE]...",
+        .summary = "Score each topic by the sum of log p(word | topic) over its words.\n"
+                   "The input that is left out is read from the files, or standard input.",
+        .example = "top-words model.tsv | loglik -m model.tsv",
+        .takes = TAKES_HEADER | TAKES_TEXT | TAKES_SCORES,
+        .options = options,
+    };
+    struct cli cli = cli_parse(&tool, argc, argv);
+    cli_check_inputs(&cli, "-m", model_path, "-t", topics_path);
+
+    scorer.context = model_read(cli_stream(&cli, STREAM_TABLE, model_path), cli.threads);
+    scorer_run(&scorer, &cli, topics_path);
+    model_free(scorer.context);
+    return output_close();
+}

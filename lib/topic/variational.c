@@ -1,0 +1,74 @@
+#include "topic/variational.h"
+
+#include <math.h>
+
+#include "base/portable_math.h"
+
+enum {
+    ROUNDS_MOST = 1000,
+    ROUNDS_PER_CHECK = 4
+};
+
+// The share of the tokens that may still change topic in a round.
+#define SETTLED 2e-5F
+
+void variational_iterate(struct bag *bag, void (*round)(void *context, struct mixture *mixture),
+                         void *context)
+{
+    const struct mixture_kernels *kernels = mixture_kernels();
+    struct mixture *mixture = &bag->mixture;
+    float *before = NEW_ARRAY(float, mixture->topics);
+    for (size_t k = 0; k < mixture->topics; k++)
+        mixture->expected[k] = (float)bag->tokens / (float)mixture->topics;
+    for (int rounds = 0; rounds < ROUNDS_MOST; rounds += ROUNDS_PER_CHECK) {
+        memcpy(before, mixture->expected, mixture->topics * sizeof *before);
+        for (int i = 0; i < ROUNDS_PER_CHECK; i++) {
+            round(context, mixture);
+            kernels->expect(mixture);
+        }
+        float moved = 0;
+        for (size_t k = 0; k < mixture->topics; k++)
+            moved += fabsf(mixture->expected[k] - before[k]);
+        if (moved < SETTLED * ROUNDS_PER_CHECK * (float)bag->tokens)
+            break;
+    }
+    free(before);
+}
+
+double variational_word_terms(const struct bag *bag, double *expected)
+{
+    const struct mixture *mixture = &bag->mixture;
+    double total = 0, sum = bag_log_likelihood(bag);
+    for (size_t k = 0; k < mixture->topics; k++)
+        total += mixture->expected[k];
+    for (size_t k = 0; k < mixture->topics; k++) {
+        expected[k] = mixture->expected[k] / total * (double)bag->tokens;
+        sum -= expected[k] * portable_log(mixture->shares[k]);
+    }
+    return sum;
+}
+
+static void dirichlet_round(void *alpha, struct mixture *mixture)
+{
+    mixture_kernels()->dirichlet_shares(mixture, alpha);
+}
+
+double variational_dirichlet(struct bag *bag, const struct prior *prior, double *centre)
+{
+    size_t topics = bag->mixture.topics;
+    float *alpha = alloc_aligned(topics, sizeof *alpha);
+    for (size_t k = 0; k < lane_blocks(topics) * LANES; k++)
+        alpha[k] = k < topics ? (float)prior->alpha[k] : 1;
+    variational_iterate(bag, dirichlet_round, alpha);
+    free(alpha);
+
+    // With the posterior's parameters at alpha plus the expected counts, the digammas cancel.
+    double bound = variational_word_terms(bag, centre) + portable_log_gamma(prior->alpha_sum) -
+                   portable_log_gamma(prior->alpha_sum + (double)bag->tokens);
+    for (size_t k = 0; k < topics; k++) {
+        centre[k] += prior->alpha[k];
+        if (centre[k] > prior->alpha[k] * (1 + 1e-12))
+            bound += portable_log_gamma(centre[k]) - portable_log_gamma(prior->alpha[k]);
+    }
+    return bound;
+}

@@ -1,0 +1,39 @@
+#include "topic/vocabulary.h"
+
+#include "io/reader.h"
+
+void buf_add_word(struct buf *out, struct span word)
+{
+    char *at = buf_reserve(out, word.len);
+    for (size_t i = 0; i < word.len; i++)
+        at[i] = (char)(word.data[i] == ' ' ? '_' : word.data[i]);
+    out->len += word.len;
+}
+
+void vocabulary_read(struct strtab *words, const char *path, bool numbered)
+{
+    struct reader *reader =
+        reader_open((struct stream){.kind = STREAM_LINES, .path = path, .keep_blank = true});
+    struct buf word = {0};
+    struct place gap = {0};
+    for (struct record record; reader_next(reader, &record);) {
+        struct span line = span_trim(record.line);
+        if (!line.len) {
+            gap = gap.line ? gap : record.at;
+            continue;
+        }
+        if (span_find(line, '\t'))
+            fail_at(record.at, "a vocabulary has one word a line, but this has a tab; pick the "
+                               "words' field with cut");
+        if (numbered && gap.line)
+            fail_at(gap, "a blank line, where lines number the words; remove it, or name its word");
+        word.len = 0;
+        buf_add_word(&word, line);
+        if (!strtab_add_new(words, buf_span(&word)) && numbered)
+            fail_at(record.at, "%s is listed twice", quoted(line).text);
+    }
+    if (!words->count)
+        fail_at((struct place){reader_name(reader), 0}, "the vocabulary has no words");
+    buf_release(&word);
+    reader_close(reader);
+}

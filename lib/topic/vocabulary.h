@@ -1,0 +1,11 @@
+// A file of words, one a line. A space in a word becomes '_', as it does in a model.
+#pragma once
+
+#include "base/strtab.h"
+
+// Adds the words to an empty table. If they are `numbered` by their lines, as a trainer's are, a
+// repeat or a gap would shift the rest, and is refused.
+void vocabulary_read(struct strtab *words, const char *path, bool numbered);
+
+// Adds the word with '_' for each space, so that it stays one token.
+void buf_add_word(struct buf *out, struct span word);
