@@ -3,10 +3,15 @@
 
 int main(int argc, char **argv)
 {
-    struct import_job job = {0};
+    struct import_job job = {.smoothing = 0.5, .concentration = 1};
     const struct option_row options[] = {
         OPTION_FLAG(0, "documents", &job.documents, "pubtator: write documents, not mentions"),
         OPTION_LIST(0, "type", "T,U", &job.types, "pubtator: only mentions of these types"),
+        OPTION_TEXT(0, "vocab", "FILE", &job.vocabulary, "a trainer's words, one a line, in order"),
+        OPTION_TEXT(0, "alpha", "A,B", &job.alpha, "npy: the prior, of all topics or of each"),
+        OPTION_REAL(0, "smoothing", "X", &job.smoothing, 0, 1e9, "hdp: added to each count (0.5)"),
+        OPTION_REAL(0, "concentration", "X", &job.concentration, 1e-9, 1e9,
+                    "hdp: the prior's total (1)"),
         OPTIONS_END,
     };
     const struct tool tool = {

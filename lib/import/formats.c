@@ -3,6 +3,12 @@
 static const struct format formats[] = {
     {"pubtator", import_pubtator, "documents|type", ""},
     {"ctd", import_ctd, "", ""},
+    {"mallet-state", import_mallet_state, "", ""},
+    {"lda-c", import_lda_c, "vocab", "vocab"},
+    {"ctm", import_ctm, "vocab", "vocab"},
+    {"hdp", import_hdp, "vocab|smoothing|concentration", "vocab"},
+    {"npy", import_npy, "vocab|alpha", "vocab"},
+    {"lda-c-corpus", import_lda_c_corpus, "vocab", "vocab"},
 };
 
 static const struct format *find_format(const struct cli *cli)

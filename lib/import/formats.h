@@ -8,6 +8,8 @@ struct import_job {
     struct cli cli; // its operands are those after the format's name
     bool documents;
     struct text_list types;
+    const char *vocabulary, *alpha;
+    double smoothing, concentration;
 };
 
 struct format {
@@ -22,3 +24,9 @@ void import_run(struct import_job *job);
 
 void import_pubtator(const struct import_job *job);
 void import_ctd(const struct import_job *job);
+void import_mallet_state(const struct import_job *job);
+void import_lda_c(const struct import_job *job);
+void import_ctm(const struct import_job *job);
+void import_hdp(const struct import_job *job);
+void import_npy(const struct import_job *job);
+void import_lda_c_corpus(const struct import_job *job);

@@ -1,0 +1,147 @@
+// MALLET's --output-state: a header with alpha and beta, then "doc source pos typeindex type topic"
+// for each token. A word's weight in a topic is its count there plus beta.
+#include <inttypes.h>
+
+#include "import/model_files.h"
+#include "topic/prior.h"
+
+struct cell {
+    uint32_t topic, word;
+    uint64_t type_index; // MALLET's number for the word
+    uint64_t count;
+};
+
+struct state {
+    ARRAY(double) alpha;
+    double beta;
+    struct strtab words;
+    uint64_t types;     // one more than the highest type index
+    struct strtab keys; // the topic and word of each cell
+    ARRAY(struct cell) cells;
+};
+
+// Returns what follows `start` on the next line.
+static struct span header_line(struct reader *reader, const char *start, struct place *at)
+{
+    struct record record;
+    if (!reader_next(reader, &record))
+        fail_at((struct place){reader_name(reader), 0}, "the line '%s' is missing", start);
+    if (!span_starts_with(record.line, span_of(start)))
+        fail_at(record.at, "expected '%s', as in the file of MALLET's train-topics --output-state",
+                start);
+    *at = record.at;
+    return span_skip(record.line, strlen(start));
+}
+
+static double prior_value(struct span text, struct place at)
+{
+    double value = model_number(text, at);
+    if (value < 0 || value > ALPHA_MOST)
+        fail_at(at, "alpha and beta must be from 0 to %g, not %s", ALPHA_MOST, quoted(text).text);
+    return value;
+}
+
+static void read_header(struct state *state, struct reader *reader)
+{
+    struct place at;
+    header_line(reader, "#doc source pos typeindex type topic", &at);
+    for (struct span rest = header_line(reader, "#alpha :", &at), number;
+         take_word(&rest, &number);)
+        ARRAY_PUSH(state->alpha, prior_value(number, at));
+    struct span beta = span_trim(header_line(reader, "#beta :", &at));
+    state->beta = prior_value(beta, at);
+}
+
+static struct cell *cell_of(struct state *state, uint32_t topic, uint32_t word, uint64_t type_index)
+{
+    uint32_t key[] = {topic, word};
+    uint32_t id = strtab_add(&state->keys, (struct span){(const char *)key, sizeof key});
+    if (id == state->cells.len)
+        ARRAY_PUSH(state->cells, (struct cell){topic, word, type_index, 0});
+    return &state->cells.items[id];
+}
+
+// The source and the word may both hold spaces, so the word starts after the last two numbers.
+static bool split_token(struct span line, uint64_t *type_index, struct span *word, uint64_t *topic)
+{
+    uint64_t position;
+    if (!parse_count(span_cut_last(&line, ' '), topic))
+        return false;
+    const char *end = span_end(line);
+    span_cut_last(&line, ' ');
+    for (struct span index = span_cut_last(&line, ' '); line.len;) {
+        struct span before = span_cut_last(&line, ' ');
+        if (line.len && parse_count(index, type_index) && parse_count(before, &position)) {
+            *word = span_trim(span_between(span_end(index), end));
+            return word->len > 0 && !span_find(*word, '\t') && *type_index < UINT32_MAX;
+        }
+        index = before;
+    }
+    return false;
+}
+
+static void count_token(struct state *state, const struct record *record)
+{
+    struct span text;
+    uint64_t type_index, topic;
+    if (record->line.data[0] == '#')
+        fail_at(record->at, "a second header; a model is made from one state");
+    if (!split_token(span_trim(record->line), &type_index, &text, &topic))
+        fail_at(record->at,
+                "expected 'doc source pos typeindex type topic'; is the file cut short?");
+    if (topic >= state->alpha.len)
+        fail_at(record->at, "topic %" PRIu64 ", but the header has alpha for %zu topics", topic,
+                state->alpha.len);
+    uint32_t known = state->words.count, word = strtab_add(&state->words, text);
+    // The first topic lists every word, which gives the model MALLET's order of words.
+    if (word == known)
+        cell_of(state, 0, word, type_index);
+    cell_of(state, (uint32_t)topic, word, type_index)->count++;
+    state->types = MAX(state->types, type_index + 1);
+}
+
+static int compare_cells(const void *a, const void *b)
+{
+    const struct cell *left = a, *right = b;
+    if (left->topic != right->topic)
+        return left->topic < right->topic ? -1 : 1;
+    if (left->type_index != right->type_index)
+        return left->type_index < right->type_index ? -1 : 1;
+    return (left->word > right->word) - (left->word < right->word);
+}
+
+static void write_model(struct state *state)
+{
+    qsort(state->cells.items, state->cells.len, sizeof *state->cells.items, compare_cells);
+    const struct cell *cell = state->cells.items, *end = cell + state->cells.len;
+    for (size_t topic = 0; topic < state->alpha.len; topic++) {
+        model_write_parameter(topic, "alpha", &state->alpha.items[topic], 1);
+        model_write_parameter(topic, "default", &state->beta, 1);
+        for (; cell < end && cell->topic == topic; cell++)
+            model_write_weight(topic, strtab_key(&state->words, cell->word),
+                               (double)cell->count + state->beta);
+    }
+}
+
+void import_mallet_state(const struct import_job *job)
+{
+    struct reader *reader = reader_open(cli_stream(&job->cli, STREAM_LINES, NULL));
+    struct state state = {0};
+    read_header(&state, reader);
+    for (struct record record; reader_next(reader, &record);)
+        count_token(&state, &record);
+    struct place file = {reader_name(reader), 0};
+    if (!state.cells.len)
+        fail_at(file, "the state has no tokens");
+    if (state.types > state.words.count)
+        note_at(file,
+                "MALLET knew at least %" PRIu64 " words, but the state has only %u, so the "
+                "probabilities differ a little from its own",
+                state.types, state.words.count);
+    write_model(&state);
+    reader_close(reader);
+    free(state.alpha.items);
+    free(state.cells.items);
+    strtab_release(&state.words);
+    strtab_release(&state.keys);
+}

@@ -1,0 +1,124 @@
+#include "import/model_files.h"
+
+#include <inttypes.h>
+
+#include "base/weight.h"
+#include "io/output.h"
+#include "topic/prior.h"
+
+struct reader *model_file_open(const struct import_job *job, const char *suffix, struct buf *path)
+{
+    if (job->cli.operand_count != 1)
+        fail_usage("give one prefix of the model's files, such as model/final for model/final%s",
+                   suffix);
+    path->len = 0;
+    buf_printf(path, "%s%s%c", job->cli.operands[0], suffix, '\0');
+    return reader_open((struct stream){.kind = STREAM_LINES, .path = path->data});
+}
+
+bool take_word(struct span *rest, struct span *word)
+{
+    const char *at = rest->data, *end = span_end(*rest);
+    while (at < end && is_ascii_space(*at))
+        at++;
+    const char *start = at;
+    while (at < end && !is_ascii_space(*at))
+        at++;
+    *word = span_between(start, at);
+    *rest = span_between(at, end);
+    return word->len > 0;
+}
+
+double model_number(struct span text, struct place at)
+{
+    double value;
+    if (!parse_real(text, &value) || value > WEIGHT_MOST)
+        fail_at(at, "%s is not a number that a model can hold", quoted(text).text);
+    return value;
+}
+
+double model_log_weight(struct span text, struct place at)
+{
+    double value = model_number(text, at);
+    if (value > 1e-6)
+        fail_at(at, "%s is not the logarithm of a probability", quoted(text).text);
+    return value;
+}
+
+struct model_summary model_summary_read(struct reader *reader, const struct strtab *vocabulary)
+{
+    struct model_summary summary = {0};
+    uint64_t terms = 0;
+    for (struct record record; reader_next(reader, &record);) {
+        struct span name, value = record.line;
+        take_word(&value, &name);
+        value = span_trim(value);
+        bool good = true;
+        if (span_is(name, "num_topics"))
+            good = parse_count(value, &summary.topics) && summary.topics < UINT32_MAX;
+        else if (span_is(name, "num_terms"))
+            good = parse_count(value, &terms);
+        else if (span_is(name, "alpha"))
+            good = parse_real(value, &summary.alpha) && summary.alpha > 0 &&
+                   summary.alpha <= ALPHA_MOST;
+        if (!good)
+            fail_at(record.at, "%s can't be %s", quoted(name).text, quoted(value).text);
+    }
+    struct place file = {reader_name(reader), 0};
+    if (!summary.topics || !terms)
+        fail_at(file, "num_topics or num_terms is missing, or 0");
+    if (terms != vocabulary->count)
+        fail_at(file, "the model has %" PRIu64 " words, but the vocabulary has %u", terms,
+                vocabulary->count);
+    reader_close(reader);
+    return summary;
+}
+
+void model_row_start(struct buf *out, size_t topic, struct span word)
+{
+    buf_add_count(out, topic);
+    buf_add_char(out, '\t');
+    buf_add_field(out, word, '\t');
+}
+
+static void add_number(struct buf *out, double value)
+{
+    size_t start = out->len;
+    double read_back;
+    buf_add_real(out, value, 15);
+    if (parse_real(span_skip(buf_span(out), start), &read_back) && read_back == value)
+        return;
+    out->len = start;
+    buf_add_real(out, value, DIGITS_EXACT);
+}
+
+static void end_row(void)
+{
+    buf_add_char(output_buf(), '\n');
+    output_rows_done();
+}
+
+void model_write_weight(size_t topic, struct span word, double weight)
+{
+    model_row_start(output_buf(), topic, word);
+    add_number(output_buf(), weight);
+    end_row();
+}
+
+void model_write_log_weight(size_t topic, struct span word, double logarithm)
+{
+    model_row_start(output_buf(), topic, word);
+    buf_add_weight_from_log(output_buf(), logarithm);
+    end_row();
+}
+
+void model_write_parameter(size_t topic, const char *name, const double *values, size_t count)
+{
+    model_row_start(output_buf(), topic, SPAN(""));
+    buf_add(output_buf(), span_of(name));
+    for (size_t i = 0; i < count; i++) {
+        buf_add_char(output_buf(), ' ');
+        add_number(output_buf(), values[i]);
+    }
+    end_row();
+}
