@@ -100,6 +100,15 @@ def test_invalid_bytes():
     assert run("tokenize --invalid replace", dirty).out == "ok\nca f e\n"
 
 
+def test_validation_agrees_with_python():
+    rng = random.Random(7)
+    edges = b"a \x7f\x80\x8f\x90\x9f\xa0\xbf\xc0\xc1\xc2\xdf\xe0\xe1\xed\xef\xf0\xf1\xf4\xf5\xff"
+    labels = [b"x" * rng.randrange(70) + bytes(rng.choices(edges, k=6)) for _ in range(40000)]
+    done = run_everywhere("tokenize {j} --invalid replace", b"".join(x + b"\tt\n" for x in labels))
+    expected = (re.sub("[\udc80-\udcff]", "?", x.decode(errors="surrogateescape")) for x in labels)
+    assert done.out == "".join(label + "\tt\n" for label in expected)
+
+
 def test_bad_usage():
     fails("tokenize --stem klingon", "no stemmer", "english", status=2)
     fails("tokenize --stop klingon", "neither a file nor", status=2)

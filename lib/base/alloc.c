@@ -1,9 +1,13 @@
 #include "base/alloc.h"
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include "base/diag.h"
 
 enum {
-    CACHE_LINE = 64
+    CACHE_LINE = 64,
+    HUGE_PAGE = 2 << 20
 };
 
 static size_t bytes_for(size_t count, size_t size)
@@ -14,27 +18,39 @@ static size_t bytes_for(size_t count, size_t size)
     return MAX(bytes, 1);
 }
 
-static void *checked(void *memory)
+static void *checked(char *memory, size_t bytes)
 {
     if (!memory)
         fail("out of memory");
+#ifdef MADV_HUGEPAGE
+    // Large arrays take far fewer page faults and TLB misses so; a refusal does no harm.
+    // The advice covers whole pages, so that the mapping stays in one piece for realloc.
+    if (bytes >= 2 * (size_t)HUGE_PAGE) {
+        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+        madvise(memory - lead, bytes + lead, MADV_HUGEPAGE);
+    }
+#else
+    (void)bytes;
+#endif
     return memory;
 }
 
 void *alloc_zeroed(size_t count, size_t size)
 {
-    return checked(calloc(1, bytes_for(count, size)));
+    size_t bytes = bytes_for(count, size);
+    return checked(calloc(1, bytes), bytes);
 }
 
 void *alloc_resize(void *array, size_t count, size_t size)
 {
-    return checked(realloc(array, bytes_for(count, size)));
+    size_t bytes = bytes_for(count, size);
+    return checked(realloc(array, bytes), bytes);
 }
 
 void *alloc_aligned(size_t count, size_t size)
 {
     size_t bytes = (bytes_for(count, size) + CACHE_LINE - 1) / CACHE_LINE * CACHE_LINE;
-    return memset(checked(aligned_alloc(CACHE_LINE, bytes)), 0, bytes);
+    return memset(checked(aligned_alloc(CACHE_LINE, bytes), bytes), 0, bytes);
 }
 
 char *alloc_string(struct span text)

@@ -6,8 +6,8 @@
 enum {
     SAFE_DIGITS = 15
 };
-static const double power_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-                                      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+static const double power_of_ten[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8, 1e9,
+                                      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18};
 
 bool parse_count(struct span text, uint64_t *value)
 {
@@ -57,20 +57,57 @@ bool parse_real(struct span text, double *value)
     return end == copy + text.len && !isnan(*value) && !strpbrk(copy, "xX");
 }
 
-// Writes the last `width` digits of the value.
-static void put_digits(char *out, uint64_t value, size_t width)
+enum {
+    COUNT_BYTES_MOST = 20
+};
+static const uint64_t eight_digits_limit = 100000000, ascii_zeros = 0x3030303030303030;
+
+// The digits of a value below 1e8, one in each byte and in the order that they are written.
+// Multiplying splits every group of digits in two at once.
+static inline uint64_t eight_digits(uint64_t value)
 {
-    for (; width > 0; value /= 10)
-        out[--width] = (char)('0' + value % 10);
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - tens * 10) << 8;
+}
+
+// Writes eight bytes, of which the last `width` digits of the eight come first.
+static inline char *put_digits(char *out, uint64_t digits, size_t width)
+{
+    uint64_t text = (digits | ascii_zeros) >> 8 * (8 - width);
+    memcpy(out, &text, sizeof text);
+    return out + width;
+}
+
+static char *put_count(char *out, uint64_t value)
+{
+    if (value >= eight_digits_limit)
+        return put_digits(put_count(out, value / eight_digits_limit),
+                          eight_digits(value % eight_digits_limit), 8);
+    uint64_t digits = eight_digits(value);
+    return put_digits(out, digits, 8 - (size_t)__builtin_ctzll(digits | (uint64_t)1 << 56) / 8);
 }
 
 void buf_add_count(struct buf *buf, uint64_t value)
 {
-    size_t width = 1;
-    for (uint64_t rest = value; rest >= 10; rest /= 10)
-        width++;
-    put_digits(buf_reserve(buf, width), value, width);
-    buf->len += width;
+    buf->len = (size_t)(put_count(buf_reserve(buf, COUNT_BYTES_MOST), value) - buf->data);
+}
+
+// Writes the `width` decimals of a fraction that is not zero, less the zeros at their end.
+static char *put_decimals(char *out, uint64_t fraction, size_t width)
+{
+    if (width > 8) {
+        uint64_t low = fraction % eight_digits_limit, high = fraction / eight_digits_limit;
+        if (!low)
+            return put_decimals(out, high, width - 8);
+        char *end = high ? put_decimals(out, high, width - 8) : out;
+        memset(end, '0', width);
+        return put_decimals(out + width - 8, low, 8);
+    }
+    uint64_t digits = eight_digits(fraction);
+    return put_digits(out, digits, width) - __builtin_clzll(digits) / 8;
 }
 
 // Prints by integer arithmetic, unless the rounding is too close to call.
@@ -81,17 +118,14 @@ static bool add_fixed(struct buf *buf, double magnitude, size_t decimals)
     double excess = scaled - (double)below;
     if (fabs(excess - 0.5) < scaled * 0x1p-51)
         return false;
-    uint64_t whole = (uint64_t)magnitude, unit = (uint64_t)power_of_ten[decimals];
+    uint64_t whole = (uint64_t)(int64_t)magnitude, unit = (uint64_t)(int64_t)power_of_ten[decimals];
     uint64_t fraction = (uint64_t)below + (excess > 0.5) - whole * unit;
-    buf_add_count(buf, whole + (fraction == unit));
-    if (fraction == 0 || fraction == unit)
-        return true;
-    char *out = buf_reserve(buf, decimals + 1);
-    out[0] = '.';
-    put_digits(out + 1, fraction, decimals);
-    while (out[decimals] == '0')
-        decimals--;
-    buf->len += decimals + 1;
+    char *out = put_count(buf_reserve(buf, 2 * COUNT_BYTES_MOST), whole + (fraction == unit));
+    if (fraction != 0 && fraction != unit) {
+        *out = '.';
+        out = put_decimals(out + 1, fraction, decimals);
+    }
+    buf->len = (size_t)(out - buf->data);
     return true;
 }
 

@@ -21,6 +21,14 @@ void unicode_normalise(struct span text, bool fold_case, struct buf *out);
 // True if the character normalises the same whatever comes before it.
 bool unicode_starts_afresh(uint32_t code_point, bool fold_case);
 
+// True before eight bytes of ASCII, enough to be worth a vector kernel. It reads all eight.
+static inline bool starts_with_ascii_run(const char *text)
+{
+    uint64_t bytes;
+    memcpy(&bytes, text, sizeof bytes);
+    return !(bytes & 0x8080808080808080);
+}
+
 // Reads one character of text known to be valid.
 static inline uint32_t utf8_next(const char **cursor)
 {

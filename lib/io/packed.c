@@ -1,7 +1,6 @@
 #include "io/packed.h"
 
 #include <stdio.h>
-#include <sys/mman.h>
 
 #include "base/hash.h"
 #include "io/output.h"
@@ -107,28 +106,11 @@ void packed_fail(const struct packed *file, const char *cause)
 
 void packed_check_block(const struct packed *file, size_t block)
 {
-    const uint64_t *checksums = (const void *)(file->data + file->checked_size);
-    if (hash_bytes(file->data + block * PACKED_BLOCK, PACKED_BLOCK, block) != checksums[block])
+    const uint64_t *checksums = (const void *)(file->bytes.data + file->checked_size);
+    if (hash_bytes(file->bytes.data + block * PACKED_BLOCK, PACKED_BLOCK, block) !=
+        checksums[block])
         packed_fail(file, "a checksum does not match");
     atomic_store_explicit(&file->checked[block], 1, memory_order_relaxed);
-}
-
-static void load(struct packed *file, struct source *source)
-{
-    uint64_t size;
-    int fd = source_plain_file(source, &size);
-    if (fd >= 0) {
-        file->data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-        if (file->data == MAP_FAILED)
-            fail_errno(file->name);
-        file->size = size;
-        file->mapped = true;
-        return;
-    }
-    struct buf bytes = {0};
-    file->size = source_append(source, &bytes, SIZE_MAX);
-    file->data = memcpy(alloc_aligned(bytes.len, 1), bytes.data, bytes.len);
-    buf_release(&bytes);
 }
 
 struct packed *packed_open(struct source *source, const char *kind, uint32_t newest_version)
@@ -138,20 +120,19 @@ struct packed *packed_open(struct source *source, const char *kind, uint32_t new
         fail_at(at, "this is not a packed file");
     struct packed *file = NEW(struct packed);
     file->name = at.file;
-    load(file, source);
-    source_close(source);
+    mapping_open(&file->bytes, source);
 
-    const struct header *header = (const void *)file->data;
-    if (file->size < PACKED_BLOCK)
+    const struct header *header = (const void *)file->bytes.data;
+    if (file->bytes.size < PACKED_BLOCK)
         packed_fail(file, "it is cut short");
     if (header->version < 1 || header->version > newest_version)
         fail_at(at, "the packed file has format version %u, and this lexpipe reads up to %u",
                 header->version, newest_version);
     uint64_t blocks = header->checked_size / PACKED_BLOCK;
-    if (blocks > file->size / (PACKED_BLOCK + sizeof(uint64_t)))
+    if (blocks > file->bytes.size / (PACKED_BLOCK + sizeof(uint64_t)))
         packed_fail(file, "it is cut short");
     if (header->checked_size % PACKED_BLOCK ||
-        file->size != blocks * (PACKED_BLOCK + sizeof(uint64_t)))
+        file->bytes.size != blocks * (PACKED_BLOCK + sizeof(uint64_t)))
         packed_fail(file, "its size is not the one in its header");
     file->version = header->version;
     file->checked_size = header->checked_size;
@@ -167,18 +148,15 @@ void packed_close(struct packed *file)
 {
     if (!file)
         return;
-    if (file->mapped)
-        munmap((void *)file->data, file->size);
-    else
-        free((void *)file->data);
+    mapping_close(&file->bytes);
     free(file->checked);
     free(file);
 }
 
 static const struct table_row *find_row(const struct packed *file, const char *name)
 {
-    const struct header *header = (const void *)file->data;
-    struct section whole = {file->data, file->checked_size, file};
+    const struct header *header = (const void *)file->bytes.data;
+    struct section whole = {file->bytes.data, file->checked_size, file};
     const struct table_row *table =
         section_at(&whole, sizeof *header, header->section_count * sizeof *table);
     for (size_t i = 0; i < header->section_count; i++)
@@ -199,5 +177,5 @@ struct section packed_section(const struct packed *file, const char *name)
     if (!row || row->offset % SECTION_ALIGNMENT || row->offset > limit ||
         row->size > limit - row->offset)
         packed_fail(file, "a section is missing or out of place");
-    return (struct section){file->data + row->offset, row->size, file};
+    return (struct section){file->bytes.data + row->offset, row->size, file};
 }

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "io/source.h"
+#include "io/mapping.h"
 
 #define PACKED_MAGIC SPAN("\x89LEXPIPE")
 
@@ -24,11 +24,9 @@ struct section {
 struct packed {
     const char *name;
     uint32_t version;
-    const char *data;
-    size_t size;
+    struct mapping bytes;
     size_t checked_size;   // the bytes that the block checksums cover
     atomic_uchar *checked; // for each block
-    bool mapped;
 };
 
 // For writing. Names have at most PACKED_NAME_BYTES - 1 bytes.
@@ -60,7 +58,7 @@ static inline const void *section_at(const struct section *section, size_t offse
     if (file) {
         if (offset > section->size || size > section->size - offset)
             packed_fail(file, "an offset points outside its section");
-        size_t start = (size_t)(section->data - file->data) + offset;
+        size_t start = (size_t)(section->data - file->bytes.data) + offset;
         for (size_t block = start / PACKED_BLOCK; block * PACKED_BLOCK < start + size; block++)
             if (!atomic_load_explicit(&file->checked[block], memory_order_relaxed))
                 packed_check_block(file, block);

@@ -23,23 +23,18 @@ static _Noreturn void fail_upstream(struct place at, struct span line)
 
 static void check_encoding(const struct chunk *chunk, char *line, size_t len)
 {
-    for (char *nul = line; (nul = memchr(nul, '\0', (size_t)(line + len - nul))); *nul = '?')
-        if (!chunk->layout.repair)
+    for (size_t at = 0; (at += chunk->kernels->find_invalid(line + at, len - at)) < len;) {
+        if (line[at])
+            at += utf8_valid_length((struct span){line + at, len - at});
+        if (chunk->layout.repair)
+            line[at] = '?';
+        else if (!line[at])
             fail_at(chunk->at, "a NUL byte: this is binary data, or UTF-16 that needs "
                                "iconv -f UTF-16 -t UTF-8");
-    for (size_t at = 0; at < len;) {
-        if ((uint8_t)line[at] < 0x80) {
-            at += chunk->kernels->ascii_length(line + at, len - at);
-            continue;
-        }
-        size_t length = utf8_valid_length((struct span){line + at, len - at});
-        if (!length && !chunk->layout.repair)
+        else
             fail_at(chunk->at, "invalid UTF-8 (byte 0x%02X); convert the file with iconv%s",
                     (uint8_t)line[at],
                     chunk->layout.invalid_remedy ? chunk->layout.invalid_remedy : "");
-        if (!length)
-            line[at] = '?';
-        at += length;
     }
 }
 

@@ -52,20 +52,39 @@ static size_t find_all(const char *text, size_t len, char byte, uint32_t *offset
     return count;
 }
 
+static inline vec_i8 is_tail(vec_u8 bytes)
+{
+    return (bytes & 0xc0) == 0x80;
+}
+
+// Judges each byte that starts a character by the four after it (Unicode, table 3-7).
+static size_t find_invalid(const char *text, size_t len)
+{
+    if (len && (text[0] & 0xc0) == 0x80)
+        return 0;
+    for (size_t at = 0; at < len; at += VEC_BYTES) {
+        vec_u8 lead = vec_load(text + at), second = vec_load(text + at + 1);
+        vec_i8 two = lead >= 0xc0, three = lead >= 0xe0, four = lead >= 0xf0;
+        vec_i8 wrong_length = (~is_tail(lead) & (two ^ is_tail(second))) |
+                              (two & (three ^ is_tail(vec_load(text + at + 2)))) |
+                              (three & (four ^ is_tail(vec_load(text + at + 3)))) |
+                              (four & is_tail(vec_load(text + at + 4)));
+        vec_i8 overlong = ((lead & 0xfe) == 0xc0) | ((lead == 0xe0) & (second < 0xa0)) |
+                          ((lead == 0xf0) & (second < 0x90));
+        vec_i8 no_character = (lead == 0) | ((lead == 0xed) & (second >= 0xa0)) |
+                              ((lead == 0xf4) & (second >= 0x90)) | (lead > 0xf4);
+        uint64_t bad = vec_mask(wrong_length | overlong | no_character) & low_bits(len - at);
+        if (bad)
+            return at + (size_t)__builtin_ctzll(bad);
+    }
+    return len;
+}
+
 // How many of a vector's bytes are ASCII before the first that is not, or the end.
 static inline size_t ascii_in(vec_u8 bytes, size_t left)
 {
     uint64_t stops = vec_mask((vec_i8)bytes < 0) | ~low_bits(left < VEC_BYTES ? left : VEC_BYTES);
     return stops ? (size_t)__builtin_ctzll(stops) : VEC_BYTES;
-}
-
-static size_t ascii_length(const char *text, size_t len)
-{
-    for (size_t at = 0;; at += VEC_BYTES) {
-        size_t ascii = ascii_in(vec_load(text + at), len - at);
-        if (ascii < VEC_BYTES)
-            return at + ascii;
-    }
 }
 
 static size_t copy_ascii(const char *text, size_t len, bool lower, char *out)
@@ -114,4 +133,4 @@ static size_t split_ascii(const char *text, size_t len, bool in_token, char **ou
 }
 
 const struct text_kernels SIMD_TABLE(text) = {scan_line,    count_byte, find_all,
-                                              ascii_length, copy_ascii, split_ascii};
+                                              find_invalid, copy_ascii, split_ascii};

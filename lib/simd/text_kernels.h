@@ -20,9 +20,10 @@ struct text_kernels {
     size_t (*count_byte)(const char *text, size_t len, char byte);
     // Writes the offset of each `byte` and returns their number. `offsets` holds len + 64.
     size_t (*find_all)(const char *text, size_t len, char byte, uint32_t *offsets);
-    // The length of the ASCII at the start.
-    size_t (*ascii_length)(const char *text, size_t len);
-    // Copies that ASCII, in lower case if asked, and returns its length.
+    // The offset of the first NUL, or of the first character that is invalid UTF-8 or has a stray
+    // tail byte after it; else `len`. The byte after the text must be ASCII.
+    size_t (*find_invalid)(const char *text, size_t len);
+    // Copies the ASCII at the start, in lower case if asked, and returns its length.
     size_t (*copy_ascii)(const char *text, size_t len, bool lower, char *out);
     // Copies letters and digits, with one space for each run of other bytes that follows one.
     // Stops at '_' or a byte outside ASCII, and returns the bytes read. Advances `*out`.

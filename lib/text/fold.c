@@ -9,66 +9,58 @@ enum {
     CLUSTER_CHARS_MOST = 32
 };
 
-struct folded_char {
-    char bytes[6];
-    uint8_t len; // 0 if the bytes are not here
-    enum __attribute__((packed)) {
-        UNSEEN,
-        STARTS_AFRESH,
-        JOINS_PREVIOUS
-    } role;
+// What is known of a character fits a register: its folded bytes, their number (0 if they don't
+// fit), and whether it joins the character before it. Zero means that it has not been seen.
+enum {
+    FOLDED_BYTES_MOST = 6,
+    LENGTH_SHIFT = 56
 };
+static const uint64_t seen_bit = (uint64_t)1 << 48, joins_bit = (uint64_t)1 << 49;
 
-static struct folded_char describe(const struct folder *folder, struct span character)
+static uint64_t learn(struct folder *folder, uint32_t code_point, struct span character)
 {
-    const char *cursor = character.data;
-    bool afresh = unicode_starts_afresh(utf8_next(&cursor), !folder->keep_case);
-    struct folded_char result = {.role = afresh ? STARTS_AFRESH : JOINS_PREVIOUS};
+    uint64_t facts = unicode_starts_afresh(code_point, !folder->keep_case) ? seen_bit : joins_bit;
+    if (code_point >= KNOWN_CHARS)
+        return facts;
     struct buf folded = {0};
     unicode_normalise(character, !folder->keep_case, &folded);
-    if (folded.len <= sizeof result.bytes) {
-        memcpy(result.bytes, folded.data, folded.len);
-        result.len = (uint8_t)folded.len;
+    if (folded.len <= FOLDED_BYTES_MOST) {
+        memcpy(&facts, folded.data, folded.len);
+        facts |= (uint64_t)folded.len << LENGTH_SHIFT;
     }
     buf_release(&folded);
-    return result;
+    return folder->known[code_point] = facts;
 }
 
-static inline struct folded_char next_char(struct folder *folder, const char **cursor)
+static inline uint64_t next_char(struct folder *folder, const char **cursor)
 {
     const char *start = *cursor;
     uint32_t code_point = utf8_next(cursor);
-    if (code_point >= KNOWN_CHARS) {
-        bool afresh = unicode_starts_afresh(code_point, !folder->keep_case);
-        return (struct folded_char){.role = afresh ? STARTS_AFRESH : JOINS_PREVIOUS};
-    }
-    if (folder->known[code_point].role == UNSEEN)
-        folder->known[code_point] = describe(folder, span_between(start, *cursor));
-    return folder->known[code_point];
+    uint64_t facts = code_point < KNOWN_CHARS ? folder->known[code_point] : 0;
+    return facts ? facts : learn(folder, code_point, span_between(start, *cursor));
 }
 
 // Folds a cluster at a time: a character and those that join it. Most are one character, whose
-// folding is known. Stops before two ASCII characters in a row, and returns the bytes read.
+// folding is known. Stops where plain ASCII resumes, and returns the bytes read.
 static size_t fold_clusters(struct folder *folder, struct span text, struct buf *out)
 {
     if (!folder->known)
-        folder->known = NEW_ARRAY(struct folded_char, KNOWN_CHARS);
+        folder->known = NEW_ARRAY(uint64_t, KNOWN_CHARS);
     const char *start = text.data, *cursor = start, *end = span_end(text);
-    struct folded_char first = next_char(folder, &cursor);
+    uint64_t first = next_char(folder, &cursor);
     for (size_t chars = 1;;) {
         const char *cluster_end = cursor;
-        struct folded_char next = {.role = STARTS_AFRESH};
-        if (cursor < end)
-            next = next_char(folder, &cursor);
-        if (next.role == JOINS_PREVIOUS && chars++ < CLUSTER_CHARS_MOST)
+        uint64_t next = cursor < end ? next_char(folder, &cursor) : 0;
+        if ((next & joins_bit) && chars++ < CLUSTER_CHARS_MOST)
             continue;
-        if (chars == 1 && first.len) {
+        if (chars == 1 && first >> LENGTH_SHIFT) {
+            size_t len = out->len;
             memcpy(buf_reserve(out, sizeof first), &first, sizeof first);
-            out->len += first.len;
+            out->len = len + (first >> LENGTH_SHIFT);
         } else {
             unicode_normalise(span_between(start, cluster_end), !folder->keep_case, out);
         }
-        if (cluster_end == end || ((cluster_end[0] | cluster_end[1]) & 0x80) == 0)
+        if (cluster_end == end || starts_with_ascii_run(cluster_end))
             return (size_t)(cluster_end - text.data);
         start = cluster_end;
         first = next;

@@ -7,7 +7,7 @@
 // One for each thread; ready when zeroed. It remembers how each character folds.
 struct folder {
     bool keep_case;
-    struct folded_char *known;
+    uint64_t *known;
 };
 
 void fold_text(struct folder *folder, struct span text, struct buf *out);

@@ -5,9 +5,9 @@
 #include "text/stop_words.h"
 
 enum {
-    RECENT_BITS = 16,
+    RECENT_BITS = 18,
     RECENT_BYTES = 32,
-    STRETCH_BYTES = 4096 // of tokens whose ends are found at once
+    STRETCH_BYTES = 1024 // of tokens whose ends are found at once
 };
 
 // What became of a recent token: a cache line, found by the token's hash alone.
@@ -25,7 +25,6 @@ struct tokenizer {
     struct form_counts forms;
     struct recent_token *recent;
     struct buf tokens, word, entries;
-    uint32_t ends[STRETCH_BYTES + 64];
 };
 
 void token_rules_load(struct token_rules *rules)
@@ -105,39 +104,74 @@ static void add_token(struct tokenizer *tokenizer, struct span token, struct buf
         out->data[out->len - 1] = ' ';
 }
 
-static inline struct recent_token *find_recent(const struct tokenizer *tokenizer, struct span token,
-                                               uint64_t key[RECENT_BYTES / 8])
+// Eight of a token's bytes, with zeros past its end.
+static inline uint64_t token_word(struct span token, size_t word)
 {
     // Read from the right place, this masks any length.
     static const uint64_t window[2 * RECENT_BYTES / 8] = {UINT64_MAX, UINT64_MAX, UINT64_MAX,
                                                           UINT64_MAX};
-    uint64_t mask[RECENT_BYTES / 8];
-    memcpy(mask, (const char *)window + RECENT_BYTES - MIN(token.len, RECENT_BYTES), RECENT_BYTES);
-    memcpy(key, token.data, RECENT_BYTES);
-    for (size_t i = 0; i < RECENT_BYTES / 8; i++)
-        key[i] &= mask[i];
-    uint64_t hash =
-        (key[0] + key[2] * 3) * 0x9e3779b97f4a7c15 + (key[1] + key[3] * 3) * 0xc2b2ae3d27d4eb4f;
+    uint64_t bytes, mask;
+    memcpy(&bytes, token.data + 8 * word, 8);
+    memcpy(&mask, (const char *)(window + word) + RECENT_BYTES - MIN(token.len, RECENT_BYTES), 8);
+    return bytes & mask;
+}
+
+static inline struct recent_token *place_of(const struct tokenizer *tokenizer, struct span token)
+{
+    uint64_t hash = token_word(token, 0) * 0x9e3779b97f4a7c15 +
+                    (token_word(token, 1) + 3 * token_word(token, 2)) * 0xc2b2ae3d27d4eb4f;
     return &tokenizer->recent[hash >> (64 - RECENT_BITS)];
 }
 
-static inline void add_token_cached(struct tokenizer *tokenizer, struct span token, struct buf *out)
+// A token as long as the key is never kept, so the key's last byte tells it from a longer one.
+static inline bool holds(const struct recent_token *recent, struct span token)
 {
-    uint64_t key[RECENT_BYTES / 8];
-    struct recent_token *recent = find_recent(tokenizer, token, key);
-    bool cacheable = token.len <= RECENT_BYTES && !tokenizer->rules->count_forms;
-    if (cacheable && memcmp(recent->token, key, RECENT_BYTES) == 0) {
-        memcpy(buf_reserve(out, RECENT_BYTES), (const char *)recent + RECENT_BYTES, RECENT_BYTES);
-        out->len += recent->result_len;
-        return;
-    }
+    const uint64_t *key = recent->token;
+    return !((key[0] ^ token_word(token, 0)) | (key[1] ^ token_word(token, 1)) |
+             (key[2] ^ token_word(token, 2)) | (key[3] ^ token_word(token, 3)));
+}
+
+static void add_and_remember(struct tokenizer *tokenizer, struct span token,
+                             struct recent_token *recent, struct buf *out)
+{
     size_t start = out->len;
     add_token(tokenizer, token, out);
-    if (cacheable && out->len - start <= sizeof recent->result) {
-        memcpy(recent->token, key, RECENT_BYTES);
-        memcpy(recent->result, out->data + start, sizeof recent->result);
-        recent->result_len = (uint8_t)(out->len - start);
+    if (token.len >= RECENT_BYTES || out->len - start > sizeof recent->result ||
+        tokenizer->rules->count_forms)
+        return;
+    for (size_t word = 0; word < COUNT_OF(recent->token); word++)
+        recent->token[word] = token_word(token, word);
+    memcpy(recent->result, out->data + start, sizeof recent->result);
+    recent->result_len = (uint8_t)(out->len - start);
+}
+
+// Adds the tokens that end in the stretch, from the one at `next`, and returns where it got to.
+// Their places are all fetched first, since waiting for each in turn is most of the work.
+static const char *add_stretch(struct tokenizer *tokenizer, struct span stretch, const char *next,
+                               struct buf *out)
+{
+    uint32_t ends[STRETCH_BYTES + 64];
+    struct recent_token *places[STRETCH_BYTES];
+    size_t count = text_kernels()->find_all(stretch.data, stretch.len, ' ', ends);
+    const char *start = next;
+    for (size_t i = 0; i < count; start = stretch.data + ends[i++] + 1) {
+        places[i] = place_of(tokenizer, span_between(start, stretch.data + ends[i]));
+        __builtin_prefetch(places[i]);
     }
+    char *to = buf_reserve(out, count * RECENT_BYTES);
+    for (size_t i = 0; i < count; next = stretch.data + ends[i++] + 1) {
+        struct span token = span_between(next, stretch.data + ends[i]);
+        if (holds(places[i], token)) {
+            memcpy(to, (const char *)places[i] + RECENT_BYTES, RECENT_BYTES);
+            to += places[i]->result_len;
+            continue;
+        }
+        out->len = (size_t)(to - out->data);
+        add_and_remember(tokenizer, token, places[i], out);
+        to = buf_reserve(out, count * RECENT_BYTES);
+    }
+    out->len = (size_t)(to - out->data);
+    return next;
 }
 
 void tokenize_text(struct tokenizer *tokenizer, struct span text, struct buf *out)
@@ -152,16 +186,12 @@ void tokenize_text(struct tokenizer *tokenizer, struct span text, struct buf *ou
     if (!tokens->len)
         return;
     buf_add_char(tokens, ' ');
-    buf_reserve(out, RECENT_BYTES);
     size_t out_start = out->len;
-    const char *token = tokens->data;
-    for (size_t at = 0; at < tokens->len; at += STRETCH_BYTES) {
-        const char *stretch = tokens->data + at;
-        size_t count = text_kernels()->find_all(stretch, MIN(tokens->len - at, STRETCH_BYTES), ' ',
-                                                tokenizer->ends);
-        for (size_t i = 0; i < count; token = stretch + tokenizer->ends[i++] + 1)
-            add_token_cached(tokenizer, span_between(token, stretch + tokenizer->ends[i]), out);
-    }
+    const char *next = tokens->data;
+    for (size_t at = 0; at < tokens->len; at += STRETCH_BYTES)
+        next = add_stretch(tokenizer,
+                           (struct span){tokens->data + at, MIN(tokens->len - at, STRETCH_BYTES)},
+                           next, out);
     out->len -= out->len > out_start;
 }
 

@@ -79,7 +79,7 @@ static size_t split_slowly(struct splitter *splitter, struct span text, char las
         } else if (class == SEPARATOR && last == '_') {
             to[-1] = last = ' ';
         }
-    } while (cursor < end && (((cursor[0] | cursor[1]) & 0x80) || last == '_' || after_lone));
+    } while (cursor < end && (!starts_with_ascii_run(cursor) || last == '_' || after_lone));
     *out = to;
     return (size_t)(cursor - text.data);
 }
@@ -97,7 +97,8 @@ void split_tokens(struct splitter *splitter, struct span text, struct buf *out)
         bool in_token = to > start && to[-1] != ' ';
         text = span_skip(text, kernels->split_ascii(text.data, text.len, in_token, &to));
         if (text.len)
-            text = span_skip(text, split_slowly(splitter, text, to > start ? to[-1] : ' ', &to));
+            text = span_skip(text,
+                             split_slowly(splitter, text, (char)(to > start ? to[-1] : ' '), &to));
     }
     if (to > start && (to[-1] == ' ' || to[-1] == '_'))
         to--;
