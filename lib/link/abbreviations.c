@@ -41,7 +41,7 @@ static bool next_word(struct span *rest, struct span *word)
     return word->len > 0;
 }
 
-static size_t count_capitals(struct span text)
+size_t count_capitals(struct span text)
 {
     size_t capitals = 0;
     for (size_t i = 0; i < text.len; i++)

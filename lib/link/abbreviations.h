@@ -30,3 +30,6 @@ struct span abbreviations_expand(const struct abbreviations *known, struct abbre
                                  struct span mention);
 void abbreviations_release(struct abbreviations *found);
 void abbreviator_release(struct abbreviator *scratch);
+
+// Of A to Z.
+size_t count_capitals(struct span text);

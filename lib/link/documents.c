@@ -57,6 +57,14 @@ uint32_t document_of(const struct documents *documents, const struct record *men
     return number;
 }
 
+struct span mention_meaning(const struct documents *documents, uint32_t document,
+                            struct abbreviator *scratch, struct span mention)
+{
+    if (document == STRTAB_NONE)
+        return mention;
+    return abbreviations_expand(&documents->list.items[document].abbreviations, scratch, mention);
+}
+
 void documents_release(struct documents *documents)
 {
     for (size_t i = 0; i < documents->list.len; i++) {

@@ -21,7 +21,17 @@ void documents_load(struct documents *documents, struct stream stream,
                     const struct terminology *terms, size_t threads);
 // The number of the document that the mention's first label names. Fails if there is none.
 uint32_t document_of(const struct documents *documents, const struct record *mention);
+// The mention with its document's abbreviations written out, as abbreviations_expand gives it.
+// `document` may be STRTAB_NONE, and then `documents` NULL.
+struct span mention_meaning(const struct documents *documents, uint32_t document,
+                            struct abbreviator *scratch, struct span mention);
 void documents_release(struct documents *documents);
+
+static inline void check_mention_length(const struct record *mention)
+{
+    if (mention->text.len > NAME_BYTES_MOST)
+        fail_at(mention->at, "the mention is longer than the limit of 64 KiB");
+}
 
 static inline struct span document_id(const struct record *record)
 {

@@ -186,8 +186,7 @@ static void answer_waiting(const struct generation *generation, struct worker *w
 static uint32_t add_query(const struct generation *generation, struct worker *worker,
                           const struct record *mention)
 {
-    if (mention->text.len > NAME_BYTES_MOST)
-        fail_at(mention->at, "the mention is longer than the limit of 64 KiB");
+    check_mention_length(mention);
     worker->mention_count++;
     const struct documents *documents = generation->documents;
     struct query *query = &worker->searches[worker->queries.count - worker->answers.len];
@@ -202,10 +201,8 @@ static uint32_t add_query(const struct generation *generation, struct worker *wo
         buf_add_bytes(&worker->text, &query->document, sizeof query->document);
         buf_add(&worker->text, mention->text);
     } else {
-        struct span meant = mention->text;
-        if (documents)
-            meant = abbreviations_expand(&documents->list.items[query->document].abbreviations,
-                                         &worker->abbreviator, meant);
+        struct span meant =
+            mention_meaning(documents, query->document, &worker->abbreviator, mention->text);
         fold_name(&worker->folder, meant, &worker->text);
     }
     return strtab_add(&worker->queries, buf_span(&worker->text));

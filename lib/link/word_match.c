@@ -1,0 +1,108 @@
+#include "link/word_match.h"
+
+enum {
+    PREFIX_BYTES_LEAST = 4,
+    VARIED_WORDS_MOST = 8,
+    JOINED_BYTES_MOST = 64
+};
+
+void phrase_words_fill(struct phrase_words *reading, const struct lexicon *lexicon,
+                       struct span words)
+{
+    bag_fill(&reading->bag, words);
+    for (size_t i = 0; i < reading->bag.count; i++)
+        reading->numbers[i] = strtab_find(&lexicon->words, reading->bag.words[i]);
+}
+
+// Stems that the stemmer leaves apart, such as "dyston" and "dystonia", still start alike.
+static float shared_start(struct span a, struct span b)
+{
+    size_t shared = 0;
+    while (shared < MIN(a.len, b.len) && a.data[shared] == b.data[shared])
+        shared++;
+    return shared < PREFIX_BYTES_LEAST ? 0 : (float)shared / (float)MAX(a.len, b.len);
+}
+
+static bool is_mark(struct span word)
+{
+    return word.len == 1 || is_ascii_digit(word.data[0]);
+}
+
+struct word_match match_words(const struct lexicon *lexicon, const struct phrase_words *reading,
+                              struct group phrase)
+{
+    struct word_match match = {0};
+    float matched[BAG_WORDS_MOST], total = 0;
+    size_t count = reading->bag.count;
+    memset(matched, 0, count * sizeof *matched);
+    for (size_t j = 0; j < phrase.len; j++) {
+        uint32_t word = phrase.values[j];
+        struct span text = strtab_key(&lexicon->words, word);
+        float best = 0;
+        for (size_t i = 0; i < count; i++) {
+            float alike =
+                reading->numbers[i] == word ? 1 : shared_start(reading->bag.words[i], text);
+            if (alike == 0)
+                alike = synonym_strength(&lexicon->synonyms, reading->numbers[i], word);
+            matched[i] = MAX(matched[i], alike);
+            best = MAX(best, alike);
+        }
+        match.of_phrase += best * word_idf(lexicon, word);
+        total += word_idf(lexicon, word);
+        match.adds_mark |= best < 1 && is_mark(text);
+    }
+    match.of_phrase /= total;
+    total = 0;
+    for (size_t i = 0; i < count; i++) {
+        match.of_mention += matched[i] * word_idf(lexicon, reading->numbers[i]);
+        total += word_idf(lexicon, reading->numbers[i]);
+        match.lacks_mark |= matched[i] < 1 && is_mark(reading->bag.words[i]);
+    }
+    match.of_mention /= total;
+    return match;
+}
+
+struct word_list {
+    size_t count;
+    struct span items[VARIED_WORDS_MOST];
+};
+
+// The key of the list with `replaced` words from `first` on giving way to `word`.
+static struct span variant_key(const struct word_list *list, size_t first, size_t replaced,
+                               struct span word, struct buf *scratch)
+{
+    struct word_bag bag;
+    bag.count = 0;
+    bag_add(&bag, word);
+    for (size_t i = 0; i < list->count; i++)
+        if (i < first || i >= first + replaced)
+            bag_add(&bag, list->items[i]);
+    return bag_key(&bag, scratch);
+}
+
+void visit_variants(const struct lexicon *lexicon, struct span words, struct buf *scratch,
+                    void (*found)(void *context, struct span key, float strength), void *context)
+{
+    struct word_list list = {0};
+    for (struct span word; span_next_word(&words, ' ', &word); list.items[list.count++] = word)
+        if (list.count == VARIED_WORDS_MOST)
+            return;
+    for (size_t i = 0; i < list.count; i++) {
+        struct span word = list.items[i];
+        uint32_t number = strtab_find(&lexicon->words, word);
+        struct group synonyms = group_at(&lexicon->synonyms.of_word, number);
+        for (size_t j = 0; j < synonyms.len; j++) {
+            struct span synonym = strtab_key(&lexicon->words, synonyms.values[j]);
+            found(context, variant_key(&list, i, 1, synonym, scratch),
+                  synonym_strength(&lexicon->synonyms, number, synonyms.values[j]));
+        }
+        char joined[JOINED_BYTES_MOST];
+        if (i + 1 == list.count || word.len + list.items[i + 1].len > sizeof joined)
+            continue;
+        struct span next = list.items[i + 1];
+        memcpy(joined, word.data, word.len);
+        memcpy(joined + word.len, next.data, next.len);
+        found(context,
+              variant_key(&list, i, 2, (struct span){joined, word.len + next.len}, scratch), 1);
+    }
+}
