@@ -4,9 +4,22 @@
 int main(int argc, char **argv)
 {
     struct import_job job = {.smoothing = 0.5, .concentration = 1};
+    bool header = false;
     const struct option_row options[] = {
+        OPTION_FLAG('H', "header", &header, "write a header"),
+        OPTION_TEXT(0, "columns", "A,B", &job.columns,
+                    "csv, jsonl: the columns to write, in order"),
+        OPTION_TEXT(0, "delimiter", "CHAR", &job.delimiter, "csv: what splits the cells (found)"),
+        OPTION_FLAG(0, "no-header", &job.no_header, "csv: the file has no row of names"),
+        OPTION_FLAG(0, "no-quotes", &job.no_quotes, "csv: quotation marks are plain text"),
+        OPTION_TEXT(0, "encoding", "NAME", &job.encoding, "csv, files: the encoding (UTF-8)"),
         OPTION_FLAG(0, "documents", &job.documents, "pubtator: write documents, not mentions"),
         OPTION_LIST(0, "type", "T,U", &job.types, "pubtator: only mentions of these types"),
+        OPTION_LIST(0, "scope", "S,T", &job.scopes, "obo: only synonyms of these scopes"),
+        OPTION_LIST(0, "language", "L,M", &job.languages, "mrconso: only these languages, as ENG"),
+        OPTION_LIST(0, "source", "S,T", &job.sources, "mrconso: only these sources, as MSH"),
+        OPTION_FLAG(0, "suppressed", &job.suppressed, "mrconso: keep suppressed names"),
+        OPTION_FLAG(0, "outliers", &job.outliers, "bertopic: keep topic -1"),
         OPTION_TEXT(0, "vocab", "FILE", &job.vocabulary, "a trainer's words, one a line, in order"),
         OPTION_TEXT(0, "alpha", "A,B", &job.alpha, "npy: the prior, of all topics or of each"),
         OPTION_REAL(0, "smoothing", "X", &job.smoothing, 0, 1e9, "hdp: added to each count (0.5)"),
@@ -27,7 +40,11 @@ int main(int argc, char **argv)
         .options = options,
     };
     job.cli = cli_parse(&tool, argc, argv);
+    job.cli.header = header;
     import_run(&job);
     free(job.types.items);
+    free(job.scopes.items);
+    free(job.languages.items);
+    free(job.sources.items);
     return output_close();
 }

@@ -1,25 +1,145 @@
-// The vocabularies of the Comparative Toxicogenomics Database, such as MEDIC.
+// The disease (MEDIC) and chemical vocabularies of the Comparative Toxicogenomics Database, as TSV
+// or CSV. A comment names the columns.
+#include "import/csv_row.h"
 #include "import/formats.h"
 #include "import/rows.h"
 #include "io/output.h"
 
+enum role {
+    NAME,
+    ID,
+    ALT_IDS,
+    SYNONYMS,
+    MORE_SYNONYMS,
+    ROLES
+};
+
+enum {
+    CELLS_MOST = 32,
+    ABSENT = CELLS_MOST // the position of a cell that is always empty
+};
+
+struct ctd {
+    size_t positions[ROLES];
+    size_t width;       // 0 until the header or the first concept
+    struct place title; // a line before those that has one cell
+    struct csv_row comma_row, tab_row;
+    struct span cells[CELLS_MOST + 1];
+    struct buf ids;
+};
+
+static size_t take_cells(struct ctd *ctd, const struct csv_row *row)
+{
+    for (size_t i = 0; i < CELLS_MOST; i++)
+        ctd->cells[i] = i < row->ends.len ? csv_row_cell(row, i) : SPAN("");
+    return row->ends.len;
+}
+
+// CTD's TSV quotes nothing, but a spreadsheet that saves it again does.
+static bool has_quoted_cell(const struct ctd *ctd)
+{
+    for (const struct span *cell = ctd->cells; cell < ctd->cells + CELLS_MOST; cell++)
+        if (cell->len > 1 && cell->data[0] == '"' && cell->data[cell->len - 1] == '"')
+            return true;
+    return false;
+}
+
+// Returns 0 for a line whose quotes don't pair up. No value in CTD has a line end.
+static size_t split_line(struct ctd *ctd, const struct record *record)
+{
+    size_t count = split_fields(record->line, '\t', ctd->cells, CELLS_MOST);
+    bool has_tabs = count > 1;
+    if (has_tabs && !has_quoted_cell(ctd))
+        return count;
+    struct csv_row *row = has_tabs ? &ctd->tab_row : &ctd->comma_row;
+    if (csv_row_try_line(row, record->line, record->at) == CSV_ROW_DONE)
+        return take_cells(ctd, row);
+    csv_row_drop(row);
+    return has_tabs ? count : 0;
+}
+
+static bool read_header(struct ctd *ctd, size_t count, struct place at)
+{
+    static const char *const names[ROLES] = {
+        "DiseaseName|ChemicalName", "DiseaseID|ChemicalID", "AltDiseaseIDs",
+        "Synonyms|MESHSynonyms",    "CTDCuratedSynonyms",
+    };
+    size_t found[ROLES] = {ABSENT, ABSENT, ABSENT, ABSENT, ABSENT};
+    for (size_t cell = 0; cell < MIN(count, CELLS_MOST); cell++) {
+        struct span name = ctd->cells[cell];
+        name = span_trim(span_skip(name, span_starts_with(name, SPAN("#"))));
+        for (size_t role = 0; role < ROLES; role++)
+            if (span_choice(name, names[role]) >= 0)
+                found[role] = cell;
+    }
+    if (found[NAME] == ABSENT || found[ID] == ABSENT)
+        return false;
+    if (found[SYNONYMS] == ABSENT)
+        fail_at(at, "no column holds Synonyms: this is not a vocabulary such as CTD_diseases.tsv");
+    memcpy(ctd->positions, found, sizeof found);
+    ctd->width = count;
+    return true;
+}
+
+static void write_concept(struct ctd *ctd, struct place at)
+{
+    struct span values[ROLES];
+    for (size_t role = 0; role < ROLES; role++)
+        values[role] = span_trim(ctd->cells[ctd->positions[role]]);
+    ctd->ids.len = 0;
+    ids_add(&ctd->ids, values[ID]);
+    if (!span_find(buf_span(&ctd->ids), ':') || span_find(values[ID], ' '))
+        fail_at(at, "%s is not an id such as MESH:D001260", quoted(values[ID]).text);
+    ids_add(&ctd->ids, values[ALT_IDS]);
+    row_add_name(output_buf(), buf_span(&ctd->ids), values[NAME]);
+    for (size_t role = SYNONYMS; role < ROLES; role++)
+        for (struct span name; span_split(&values[role], '|', &name);)
+            row_add_name(output_buf(), buf_span(&ctd->ids), name);
+}
+
+static void read_line(struct ctd *ctd, const struct record *record)
+{
+    size_t count = split_line(ctd, record), filled = 0;
+    for (size_t i = 0; i < MIN(count, CELLS_MOST); i++)
+        filled += ctd->cells[i].len > 0;
+    if (record->line.data[0] == '#' || span_starts_with(record->line, SPAN("\"#"))) {
+        read_header(ctd, count, record->at);
+        return;
+    }
+    if (!count)
+        fail_at(record->at, "a quote is not closed, or text follows it");
+    if (!filled || (!span_find(record->line, ':') && read_header(ctd, count, record->at)))
+        return;
+    if (!ctd->width && (filled == 1 || count < 3) && !span_find(ctd->cells[1], ':')) {
+        ctd->title = ctd->title.line ? ctd->title : record->at;
+        return;
+    }
+    if (!ctd->width && count != 8 && count != 9)
+        fail_at(record->at, "%zu columns, where CTD's vocabulary has 8 or 9", count);
+    ctd->width = ctd->width ? ctd->width : count;
+    if (count != ctd->width)
+        fail_at(record->at, "%zu columns, where the table has %zu", count, ctd->width);
+    write_concept(ctd, record->at);
+}
+
+static void convert_file(const char *path)
+{
+    struct ctd ctd = {.positions = {0, 1, 2, 7, ABSENT}, .cells[ABSENT] = SPAN("")};
+    csv_row_init(&ctd.comma_row, ',', true);
+    csv_row_init(&ctd.tab_row, '\t', true);
+    struct reader *reader = reader_open((struct stream){.kind = STREAM_LINES, .path = path});
+    for (struct record record; reader_next(reader, &record); output_rows_done())
+        read_line(&ctd, &record);
+    if (!ctd.width && ctd.title.line)
+        fail_at(ctd.title, "this is not CTD's vocabulary: 8 or 9 columns split by tabs or commas");
+    reader_close(reader);
+    csv_row_release(&ctd.comma_row);
+    csv_row_release(&ctd.tab_row);
+    buf_release(&ctd.ids);
+}
+
 void import_ctd(const struct import_job *job)
 {
-    struct buf ids = {0};
-    struct reader *reader = reader_open(cli_stream(&job->cli, STREAM_LINES, NULL));
-    for (struct record record; reader_next(reader, &record); output_rows_done()) {
-        if (record.line.data[0] == '#')
-            continue;
-        struct span fields[8];
-        if (split_fields(record.line, '\t', fields, 8) < 8)
-            fail_at(record.at, "%zu fields, where CTD's vocabulary has 8 or 9", record.fields);
-        ids.len = 0;
-        ids_add(&ids, fields[1]);
-        ids_add(&ids, fields[2]);
-        row_add_name(output_buf(), buf_span(&ids), fields[0]);
-        for (struct span name; span_split(&fields[7], '|', &name);)
-            row_add_name(output_buf(), buf_span(&ids), name);
-    }
-    reader_close(reader);
-    buf_release(&ids);
+    for (size_t i = 0; import_input(job, i); i++)
+        convert_file(import_input(job, i));
 }

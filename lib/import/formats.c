@@ -1,8 +1,18 @@
 #include "import/formats.h"
 
 static const struct format formats[] = {
-    {"pubtator", import_pubtator, "documents|type", ""},
+    {"csv", import_csv, "header|columns|delimiter|encoding|no-header|no-quotes", "columns"},
+    {"jsonl", import_jsonl, "header|columns", "columns"},
+    {"files", import_files, "header|encoding", ""},
+    {"wiki-abstracts", import_wiki_abstracts, "header", ""},
+    {"pubtator", import_pubtator, "header|documents|type", ""},
     {"ctd", import_ctd, "", ""},
+    {"obo", import_obo, "scope", ""},
+    {"mrconso", import_mrconso, "language|source|suppressed", ""},
+    {"biosyn", import_biosyn, "", ""},
+    {"scispacy", import_scispacy, "", ""},
+    {"bertopic", import_bertopic, "header|outliers", ""},
+    {"gensim-topics", import_gensim_topics, "header", ""},
     {"mallet-state", import_mallet_state, "", ""},
     {"lda-c", import_lda_c, "vocab", "vocab"},
     {"ctm", import_ctm, "vocab", "vocab"},
@@ -45,4 +55,11 @@ void import_run(struct import_job *job)
     job->cli.operands++;
     job->cli.operand_count--;
     format->convert(job);
+}
+
+const char *import_input(const struct import_job *job, size_t position)
+{
+    if (position < job->cli.operand_count)
+        return job->cli.operands[position];
+    return position == 0 ? "-" : NULL;
 }

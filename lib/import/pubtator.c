@@ -117,6 +117,7 @@ void import_pubtator(const struct import_job *job)
     if (job->documents && job->types.len)
         fail_usage("--type picks mentions, so it does not go with --documents");
     struct pubtator state = {.job = job};
+    row_write_header(&job->cli, job->documents ? "doc\ttext" : "doc\tstart\tend\ttype\tgold\ttext");
     struct reader *reader = reader_open(cli_stream(&job->cli, STREAM_LINES, NULL));
     for (struct record record; reader_next(reader, &record); output_rows_done())
         if (!read_passage(&state, &record))

@@ -1,12 +1,41 @@
 #include "import/rows.h"
 
+#include "io/output.h"
+#include "run/map.h"
+
+enum {
+    BLOCK_BYTES = 32
+};
+
 void row_add_value(struct buf *out, struct span value, char end)
 {
-    char *to = buf_reserve(out, value.len + 1);
-    for (size_t i = 0; i < value.len; i++)
-        to[i] = (char)MAX((uint8_t)value.data[i], ' ');
-    to[value.len] = end;
-    out->len += value.len + 1;
+    buf_add(out, value);
+    uint8_t *copy = (uint8_t *)out->data + out->len - value.len;
+    // Whole blocks, which reach into the buffer's slack, compile to vector instructions.
+    for (size_t at = 0; at < value.len; at += BLOCK_BYTES)
+        for (size_t i = 0; i < BLOCK_BYTES; i++)
+            copy[at + i] = MAX(copy[at + i], ' ');
+    buf_add_char(out, end);
+}
+
+void row_write_header(const struct cli *cli, const char *names)
+{
+    if (cli->header)
+        buf_add_field(output_buf(), span_of(names), '\n');
+}
+
+void row_add_word(struct buf *out, struct span phrase)
+{
+    phrase = span_trim(phrase);
+    if (!phrase.len)
+        return;
+    if (out->data[out->len - 1] != '\t')
+        buf_add_char(out, ' ');
+    for (size_t i = 0; i < phrase.len; i++)
+        if ((uint8_t)phrase.data[i] > ' ')
+            buf_add_char(out, phrase.data[i]);
+        else if (out->data[out->len - 1] != '_')
+            buf_add_char(out, '_');
 }
 
 // D or C with six or nine digits. A UMLS concept has seven.
@@ -62,4 +91,49 @@ bool filter_passes(const struct text_list *filter, struct span value)
             if (span_equal_nocase(span_trim(item), value))
                 return true;
     return !filter->len;
+}
+
+const char *read_whole_text(const char *path, struct buf *text)
+{
+    struct reader *reader =
+        reader_open((struct stream){.kind = STREAM_LINES, .path = path, .keep_blank = true});
+    for (struct record record; reader_next(reader, &record);) {
+        if (text->len + record.line.len > LINE_BYTES_MOST)
+            fail_at(record.at, "the file is longer than the limit of 1 GiB");
+        buf_add_field(text, record.line, '\n');
+    }
+    const char *name = reader_name(reader);
+    reader_close(reader);
+    return name;
+}
+
+static void *new_name_scratch(void *context)
+{
+    (void)context;
+    return NEW(struct name_scratch);
+}
+
+static void free_name_scratch(void *context, void *memory)
+{
+    (void)context;
+    struct name_scratch *scratch = memory;
+    buf_release(&scratch->ids);
+    buf_release(&scratch->name);
+    free(scratch);
+}
+
+void convert_name_lines(const struct cli *cli,
+                        void (*each_line)(void *context, void *scratch, const struct record *record,
+                                          struct buf *out),
+                        void *context)
+{
+    struct reader *reader = reader_open(cli_stream(cli, STREAM_LINES, NULL));
+    struct map_job map = {
+        .context = context,
+        .start = new_name_scratch,
+        .each_record = each_line,
+        .finish = free_name_scratch,
+    };
+    map_run(&map, reader, cli->threads);
+    reader_close(reader);
 }

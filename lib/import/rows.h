@@ -5,6 +5,11 @@
 
 // Adds the value with a space for each tab, line end or other control byte, and then `end`.
 void row_add_value(struct buf *out, struct span value, char end);
+// With -H, starts standard output with these names, which are split by tabs.
+void row_write_header(const struct cli *cli, const char *names);
+// Adds a word to a topic's row, after its label's tab. A phrase is joined by '_'; a blank is
+// dropped.
+void row_add_word(struct buf *out, struct span phrase);
 // Adds ids split by '|' or '+', trimmed, a bare MeSH id with its prefix. They follow any in `ids`.
 void ids_add(struct buf *ids, struct span more);
 // Adds a terminology's row, unless the name is blank.
@@ -16,3 +21,15 @@ size_t split_fields(struct span line, char separator, struct span *fields, size_
 // An option that picks rows: values given one by one or with commas, in any letter case.
 // Everything passes an empty one.
 bool filter_passes(const struct text_list *filter, struct span value);
+
+// Adds all the lines of a small file, blank ones too, each with a newline, and returns its name.
+const char *read_whole_text(const char *path, struct buf *text);
+
+// Converts, in parallel, a terminology whose lines stand alone. `scratch` is a name_scratch.
+struct name_scratch {
+    struct buf ids, name;
+};
+void convert_name_lines(const struct cli *cli,
+                        void (*each_line)(void *context, void *scratch, const struct record *record,
+                                          struct buf *out),
+                        void *context);

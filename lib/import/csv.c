@@ -1,0 +1,133 @@
+// CSV as programs and spreadsheets write it.
+#include "import/csv_layout.h"
+#include "import/formats.h"
+#include "import/rows.h"
+#include "io/output.h"
+
+struct table {
+    const struct csv_rules *rules;
+    struct csv_row row;
+    size_t *positions;
+    size_t width;       // of the first row; 0 before it
+    size_t data_width;  // of the first row of data, which may end in a delimiter
+    struct buf header;  // its cells, end to end
+    bool *names_wanted; // -H, until some file's header is written
+};
+
+static bool is_all_numbers(const struct columns *columns)
+{
+    for (size_t i = 0; i < columns->len; i++)
+        if (!columns->items[i].number)
+            return false;
+    return true;
+}
+
+static void write_cells(const struct table *table)
+{
+    struct buf *out = output_buf();
+    size_t count = table->rules->columns.len;
+    for (size_t i = 0; i < count; i++)
+        row_add_value(out, csv_row_cell(&table->row, table->positions[i]),
+                      i + 1 < count ? '\t' : '\n');
+    output_rows_done();
+}
+
+static void start_table(struct table *table)
+{
+    const struct csv_row *row = &table->row;
+    table->width = row->ends.len;
+    csv_find_columns(row, table->rules, table->positions);
+    if (!table->rules->has_header)
+        return;
+    buf_add(&table->header, buf_span(&row->text));
+    if (is_all_numbers(&table->rules->columns))
+        note_at(row->at, "the row with %s is taken as the header; if it is data, give --no-header",
+                quoted(csv_row_cell(row, table->positions[0])).text);
+    if (*table->names_wanted)
+        write_cells(table);
+    *table->names_wanted = false;
+}
+
+static void check_width(struct table *table)
+{
+    const struct csv_row *row = &table->row;
+    size_t cells = row->ends.len;
+    if (!table->data_width)
+        table->data_width = cells;
+    if (cells == table->width || (cells == table->data_width && cells > table->width &&
+                                  row->ends.items[table->width - 1] == row->text.len))
+        return;
+    fail_at(row->at, "%zu cell%s where the %s has %zu; %s", cells, cells == 1 ? "" : "s",
+            table->rules->has_header ? "header" : "first row", table->width,
+            cells > table->width ? "a cell that holds the delimiter needs quotes"
+                                 : "is the row cut short, or a note under the table?");
+}
+
+static void read_line(struct table *table, struct span line, struct place at)
+{
+    const struct csv_row *row = &table->row;
+    if (!csv_row_add_line(&table->row, line, at) || !row->text.len)
+        return;
+    bool is_first = !table->width;
+    if (is_first)
+        start_table(table);
+    // The header comes again where files were joined with cat.
+    if (span_equal(buf_span(&row->text), buf_span(&table->header)) &&
+        (is_first || (table->width > 1 && row->ends.len == table->width)))
+        return;
+    check_width(table);
+    write_cells(table);
+}
+
+static void convert_file(struct text_file *file, const struct csv_rules *rules, bool *names_wanted)
+{
+    struct csv_layout layout = csv_find_layout(file, rules);
+    struct table table = {
+        .rules = rules,
+        .positions = NEW_ARRAY(size_t, rules->columns.len),
+        .names_wanted = names_wanted,
+    };
+    csv_row_init(&table.row, layout.delimiter, rules->quotes);
+    struct place at = {text_file_name(file), 1};
+    for (struct span rest = buf_span(&layout.head), line;
+         rest.len && span_split(&rest, '\n', &line); at.line++)
+        if (at.line >= layout.first_line)
+            read_line(&table, line, at);
+    buf_release(&layout.head);
+    for (struct record record; text_file_next(file, &record);)
+        read_line(&table, record.line, record.at);
+    csv_row_check_end(&table.row);
+    csv_row_release(&table.row);
+    buf_release(&table.header);
+    free(table.positions);
+}
+
+static const char *delimiters_to_try(const char *given)
+{
+    if (!given)
+        return "\t,;|";
+    if (span_choice(span_of(given), "tab|\\t") >= 0)
+        return "\t";
+    if (strlen(given) != 1 || (uint8_t)given[0] >= 0x80 || strchr("\"\r\n", given[0]))
+        fail_usage("--delimiter takes one ASCII character, or the word tab");
+    return given;
+}
+
+void import_csv(const struct import_job *job)
+{
+    struct csv_rules rules = {
+        .columns = columns_parse(job->columns),
+        .delimiters = delimiters_to_try(job->delimiter),
+        .quotes = !job->no_quotes,
+        .has_header = !job->no_header,
+    };
+    if (job->no_header && (job->cli.header || !is_all_numbers(&rules.columns)))
+        fail_usage("with --no-header the columns have no names: give numbers, and no -H");
+    bool names_wanted = job->cli.header;
+    for (size_t i = 0; import_input(job, i); i++) {
+        struct text_file *file = text_file_open(import_input(job, i), job->encoding);
+        convert_file(file, &rules, &names_wanted);
+        text_file_close(file);
+    }
+    columns_release(&rules.columns);
+}

@@ -1,0 +1,140 @@
+#include "import/json.h"
+
+#include <jansson.h>
+
+#include "base/number.h"
+
+enum {
+    PARSE_FLAGS = JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,
+    INTEGER_DIGITS_MOST = 18 // that always fit jansson's
+};
+
+// The length of the string, or of the bare word, at the start; else 1.
+static size_t token_length(struct span text)
+{
+    size_t len = 0;
+    if (text.data[0] == '"') {
+        for (len = 1; len < text.len && text.data[len] != '"'; len++)
+            len += text.data[len] == '\\';
+        return MIN(len + 1, text.len);
+    }
+    while (len < text.len && !strchr("\"{}[],: \t\r\n", text.data[len]))
+        len++;
+    return MAX(len, 1);
+}
+
+static bool is_long_integer(struct span token)
+{
+    size_t end = token.data[0] == '-';
+    while (end < token.len && is_ascii_digit(token.data[end]))
+        end++;
+    return end == token.len && end > INTEGER_DIGITS_MOST;
+}
+
+static void replace_python_numbers(struct span text, struct buf *out)
+{
+    for (struct span token; text.len; text = span_skip(text, token.len)) {
+        token = (struct span){text.data, token_length(text)};
+        if (span_choice(token, "NaN|Infinity|-Infinity") >= 0)
+            buf_add(out, SPAN("null"));
+        else if (is_long_integer(token))
+            buf_printf(out, "\"%.*s\"", (int)token.len, token.data);
+        else
+            buf_add(out, token);
+    }
+}
+
+static struct node *parse(struct span text, struct place at, const char *remedy)
+{
+    json_error_t error;
+    json_t *root = json_loadb(text.data, text.len, PARSE_FLAGS, &error);
+    if (root)
+        return (struct node *)root;
+    struct buf standard = {0};
+    replace_python_numbers(text, &standard);
+    root = json_loadb(buf_span(&standard).data, standard.len, PARSE_FLAGS, &error);
+    buf_release(&standard);
+    if (root)
+        return (struct node *)root;
+    at.line += (uint64_t)MAX(error.line, 1) - 1;
+    if (json_error_code(&error) == json_error_stack_overflow)
+        fail_at(at, "the JSON is nested deeper than the limit of %d", JSON_PARSER_MAX_DEPTH);
+    bool spans_lines = json_error_code(&error) == json_error_premature_end_of_input;
+    fail_at(at, "bad JSON: %s%s", error.text, spans_lines ? remedy : "");
+}
+
+struct node *node_parse(struct span text, struct place at)
+{
+    return parse(text, at, "; is the file cut short?");
+}
+
+struct node *node_parse_line(struct span line, struct place at)
+{
+    if (span_starts_with(span_trim(line), SPAN("[")))
+        fail_at(at, "this is a JSON array, not an object a line; convert it with jq -c '.[]'");
+    return parse(line, at,
+                 "; is the line cut short? If objects span lines, convert them with jq -c .");
+}
+
+void node_free(struct node *root)
+{
+    json_decref((json_t *)root);
+}
+
+bool node_is_object(const struct node *node)
+{
+    return json_is_object((const json_t *)node);
+}
+
+bool node_is_array(const struct node *node)
+{
+    return json_is_array((const json_t *)node);
+}
+
+struct node *node_member(const struct node *object, struct span key)
+{
+    return (struct node *)json_object_getn((const json_t *)object, key.data, key.len);
+}
+
+bool node_next_member(struct node *object, void **cursor, struct span *key, struct node **value)
+{
+    json_t *json = (json_t *)object;
+    *cursor = *cursor ? json_object_iter_next(json, *cursor) : json_object_iter(json);
+    if (!*cursor)
+        return false;
+    *key = (struct span){json_object_iter_key(*cursor), json_object_iter_key_len(*cursor)};
+    *value = (struct node *)json_object_iter_value(*cursor);
+    return true;
+}
+
+struct node *node_item(const struct node *array, size_t position)
+{
+    return (struct node *)json_array_get((const json_t *)array, position);
+}
+
+// With the fewest digits that give the same number again.
+static void add_shortest_real(struct buf *out, double value)
+{
+    size_t start = out->len;
+    double again;
+    for (size_t digits = DIGITS_EXACT - 2; digits <= DIGITS_EXACT; digits++) {
+        out->len = start;
+        buf_add_real(out, value, digits);
+        if (parse_real(span_skip(buf_span(out), start), &again) && again == value)
+            return;
+    }
+}
+
+bool node_add_text(struct buf *out, const struct node *node)
+{
+    const json_t *json = (const json_t *)node;
+    if (json_is_string(json))
+        buf_add_bytes(out, json_string_value(json), json_string_length(json));
+    else if (json_is_integer(json))
+        buf_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(json));
+    else if (json_is_real(json))
+        add_shortest_real(out, json_real_value(json));
+    else if (json_is_boolean(json))
+        buf_add(out, json_is_true(json) ? SPAN("true") : SPAN("false"));
+    return !json_is_array(json) && !json_is_object(json);
+}
