@@ -106,9 +106,10 @@ static void search_block(struct dense_search *search, size_t number)
     const struct dense_block *block = dense_block_at(index, number);
     size_t code_bytes = search->coded.steps * BLOCK_STEP_BYTES;
     size_t floats = BLOCK_NAMES * search->width;
-    const uint8_t *codes = section_at(&index->codes, number * code_bytes, code_bytes);
-    size_t count =
-        search->kernels->filter(&search->coded, codes, block->scale, block->error, search->pairs);
+    struct coded_block coded = {section_at(&index->codes, number * code_bytes, code_bytes),
+                                block->scale, block->error,
+                                (const float *)index->rows.data + number * floats};
+    size_t count = search->kernels->filter(&search->coded, &coded, search->pairs);
     if (!count)
         return;
     const float *rows = SECTION_ITEMS(&index->rows, float, number *floats, floats);

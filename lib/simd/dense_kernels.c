@@ -4,6 +4,7 @@
 #include "simd/vec.h"
 
 enum {
+    CACHE_LINE = 64,
     LANES = VEC_BYTES / sizeof(int32_t),
     PARTS = BLOCK_NAMES / LANES, // vectors in a step of a block, and in a unit of a row
     GROUP = 8 / PARTS            // queries at a time: eight sums keep the multipliers busy
@@ -134,20 +135,22 @@ static size_t list_pairs(const struct passes *passes, size_t query_count, struct
     return count;
 }
 
-static size_t filter(const struct coded_queries *queries, const uint8_t *block, float scale,
-                     float error, struct dense_pair *pairs)
+static size_t filter(const struct coded_queries *queries, const struct coded_block *block, struct dense_pair *pairs)
 {
     size_t steps = queries->steps;
     int32_t starts[DENSE_QUERIES_MOST];
     for (size_t q = 0; q < queries->count; q += LANES) {
-        vec_f32 start = (vec_f32)vec_load(queries->length + q) * error -
-                        (vec_f32)vec_load(queries->bar + q) * scale;
+        vec_f32 start = (vec_f32)vec_load(queries->length + q) * block->error -
+                        (vec_f32)vec_load(queries->bar + q) * block->scale;
         vec_store(starts + q, (vec_u8)(__builtin_convertvector(start, vec_i32) + 1));
     }
     struct passes passes;
     passes.count = 0;
     const int32_t *words = queries->words;
-    uintptr_t next_block = (uintptr_t)block + steps * BLOCK_STEP_BYTES;
+    const uint8_t *codes = block->codes;
+    // A full batch has as many runs as the rows have cache lines, and the codes a quarter of that.
+    const char *rows_ahead = (const char *)block->rows;
+    const uint8_t *codes_ahead = codes + steps * BLOCK_STEP_BYTES;
     for (size_t first = 0; first < queries->count; first += GROUP) {
         vec_i32 totals[GROUP][PARTS];
 #pragma GCC unroll 8
@@ -155,10 +158,14 @@ static size_t filter(const struct coded_queries *queries, const uint8_t *block, 
 #pragma GCC unroll 8
             for (size_t part = 0; part < PARTS; part++)
                 totals[q][part] = (vec_i32){0} + starts[first + q];
-        for (size_t step = 0; step < steps; step += RUN_STEPS, next_block += BLOCK_STEP_BYTES) {
+        for (size_t step = 0; step < steps; step += RUN_STEPS) {
             size_t run = MIN(steps - step, RUN_STEPS);
-            __builtin_prefetch((const void *)next_block, 0, 2);
-            add_run(totals, block + step * BLOCK_STEP_BYTES, words, run);
+            __builtin_prefetch(codes_ahead, 0, 2);
+            __builtin_prefetch(rows_ahead, 0, 2);
+            codes_ahead += CACHE_LINE / 4 * (256/DENSE_QUERIES_MOST);
+            rows_ahead += CACHE_LINE;
+            if (DENSE_QUERIES_MOST == 128) {__builtin_prefetch(rows_ahead, 0, 2); rows_ahead += CACHE_LINE;}
+            add_run(totals, codes + step * BLOCK_STEP_BYTES, words, run);
             words += (run + 1) * GROUP;
         }
         note_passes(totals, first, &passes);

@@ -38,6 +38,12 @@ static inline size_t query_words(size_t steps)
     return steps + (steps + RUN_STEPS - 1) / RUN_STEPS;
 }
 
+struct coded_block {
+    const uint8_t *codes;
+    float scale, error;
+    const float *rows; // only prefetched, for the dot products that follow the filter
+};
+
 // A query, and a name by its place in the block.
 struct dense_pair {
     uint16_t query, name;
@@ -47,8 +53,7 @@ struct dense_kernels {
     void (*set_query)(struct coded_queries *queries, size_t query, const int8_t *codes);
     // Lists the pairs that pass, and may list a few that narrowly fail. Returns their number.
     // `pairs` holds one more than the block has.
-    size_t (*filter)(const struct coded_queries *queries, const uint8_t *block, float scale,
-                     float error, struct dense_pair *pairs);
+    size_t (*filter)(const struct coded_queries *queries, const struct coded_block *block, struct dense_pair *pairs);
     // Rows have `width` floats. The order of summation is the same on every path.
     void (*dots)(const float *queries, const float *names, size_t width,
                  const struct dense_pair *pairs, size_t count, float *dots);
