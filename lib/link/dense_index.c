@@ -13,8 +13,9 @@ enum {
 
 struct build {
     const struct dense_index *index;
-    name_vector_fn *vector_of;
-    const void *context;
+    const struct name_vectors *source;
+    uint32_t *firsts; // the names that are not a later twin
+    size_t first_count;
     uint64_t stride;
     struct dense_block *blocks;
     uint8_t *codes;
@@ -32,9 +33,9 @@ static uint64_t common_divisor(uint64_t a, uint64_t b)
 }
 
 // Steps of the golden ratio visit every name once, and spread evenly at every stage.
-static uint64_t shuffle_stride(uint32_t name_count)
+static uint64_t shuffle_stride(size_t name_count)
 {
-    uint64_t stride = (uint64_t)(name_count * 0.6180339887498949);
+    uint64_t stride = (uint64_t)((double)name_count * 0.6180339887498949);
     while (common_divisor(stride, name_count) != 1)
         stride++;
     return stride;
@@ -48,9 +49,9 @@ static void build_block(const struct build *build, size_t number, double *vector
     struct dense_block *block = &build->blocks[number];
     float *rows = build->rows + first * width;
     block->scale = SCALE_MOST;
-    for (size_t i = 0; i < MIN(BLOCK_NAMES, index->name_count - first); i++) {
-        block->names[i] = (uint32_t)((first + i) * build->stride % index->name_count);
-        build->vector_of(build->context, block->names[i], vector);
+    for (size_t i = 0; i < MIN(BLOCK_NAMES, build->first_count - first); i++) {
+        block->names[i] = build->firsts[(first + i) * build->stride % build->first_count];
+        build->source->write(build->source->context, block->names[i], vector);
         block->inverse_lengths[i] = unit_row(vector, index->dims, rows + i * width);
         if (block->inverse_lengths[i] > 0)
             block->scale = fminf(block->scale, code_scale(rows + i * width, steps));
@@ -75,9 +76,8 @@ static void build_blocks(void *context, size_t task, size_t thread)
 }
 
 // All but the sections' data.
-static struct dense_index shape_of(uint32_t name_count, size_t dims)
+static struct dense_index shape_of(uint32_t name_count, size_t dims, size_t blocks)
 {
-    size_t blocks = ((size_t)name_count + BLOCK_NAMES - 1) / BLOCK_NAMES;
     return (struct dense_index){
         .dims = dims,
         .block_count = blocks,
@@ -85,27 +85,40 @@ static struct dense_index shape_of(uint32_t name_count, size_t dims)
         .blocks.size = blocks * sizeof(struct dense_block),
         .codes.size = blocks * code_steps(dims) * BLOCK_STEP_BYTES,
         .rows.size = blocks * BLOCK_NAMES * row_width(dims) * sizeof(float),
+        .twins.size = name_count * sizeof(uint32_t),
     };
 }
 
-void dense_index_build(struct dense_index *index, uint32_t name_count, size_t dims,
-                       name_vector_fn *vector_of, const void *context, size_t threads)
+static void list_firsts(struct build *build)
 {
-    *index = shape_of(name_count, dims);
-    struct build build = {
-        .index = index,
-        .vector_of = vector_of,
-        .context = context,
-        .stride = shuffle_stride(name_count),
-        .blocks = pages_new(index->blocks.size),
-        .codes = pages_new(index->codes.size),
-        .rows = pages_new(index->rows.size),
-    };
+    const struct name_vectors *source = build->source;
+    bool *is_later = NEW_ARRAY(bool, source->name_count);
+    build->firsts = NEW_ARRAY(uint32_t, source->name_count);
+    for (uint32_t name = 0; name < source->name_count; name++) {
+        if (!is_later[name])
+            build->firsts[build->first_count++] = name;
+        is_later[source->twins[name]] = true;
+    }
+    free(is_later);
+}
+
+void dense_index_build(struct dense_index *index, const struct name_vectors *source, size_t threads)
+{
+    struct build build = {.index = index, .source = source};
+    list_firsts(&build);
+    *index = shape_of(source->name_count, source->dims,
+                      (build.first_count + BLOCK_NAMES - 1) / BLOCK_NAMES);
+    build.stride = shuffle_stride(build.first_count);
+    build.blocks = pages_new(index->blocks.size);
+    build.codes = pages_new(index->codes.size);
+    build.rows = pages_new(index->rows.size);
     parallel_for(threads, (index->block_count + BLOCKS_PER_TASK - 1) / BLOCKS_PER_TASK,
                  build_blocks, &build);
     index->blocks.data = (const char *)build.blocks;
     index->codes.data = (const char *)build.codes;
     index->rows.data = (const char *)build.rows;
+    index->twins.data = (const char *)source->twins;
+    free(build.firsts);
 }
 
 void dense_index_release(struct dense_index *index)
@@ -115,6 +128,7 @@ void dense_index_release(struct dense_index *index)
     pages_free((void *)index->blocks.data, index->blocks.size);
     pages_free((void *)index->codes.data, index->codes.size);
     pages_free((void *)index->rows.data, index->rows.size);
+    free((void *)index->twins.data);
 }
 
 void dense_index_pack(const struct dense_index *index, struct packed_part parts[DENSE_INDEX_PARTS])
@@ -122,6 +136,7 @@ void dense_index_pack(const struct dense_index *index, struct packed_part parts[
     parts[0] = (struct packed_part){"emb-blocks", index->blocks.data, index->blocks.size};
     parts[1] = (struct packed_part){"emb-codes", index->codes.data, index->codes.size};
     parts[2] = (struct packed_part){"emb-rows", index->rows.data, index->rows.size};
+    parts[3] = (struct packed_part){"emb-twins", index->twins.data, index->twins.size};
 }
 
 static void find_section(struct section *section, const struct packed *file, const char *name)
@@ -135,7 +150,9 @@ static void find_section(struct section *section, const struct packed *file, con
 void dense_index_unpack(struct dense_index *index, const struct packed *file, uint32_t name_count,
                         size_t dims)
 {
-    *index = shape_of(name_count, dims);
+    size_t blocks = packed_section(file, "emb-blocks").size / sizeof(struct dense_block);
+    *index = shape_of(name_count, dims, MAX(blocks, 1));
+    find_section(&index->twins, file, "emb-twins");
     find_section(&index->blocks, file, "emb-blocks");
     find_section(&index->codes, file, "emb-codes");
     find_section(&index->rows, file, "emb-rows");

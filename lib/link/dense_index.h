@@ -1,5 +1,8 @@
 // The vectors of a terminology's names, in blocks, as float rows and as 8-bit codes. The names are
 // shuffled, so that the blocks up to any point are a fair sample of them all.
+//
+// Twins, such as "renal failure" and "failure, renal", are known to have the same vector. Only the
+// first of them is in a block. That leaves out a third of the names of a thesaurus like MeSH.
 #pragma once
 
 #include "io/packed.h"
@@ -15,17 +18,24 @@ struct dense_index {
     size_t dims, block_count;
     uint32_t name_count;
     struct section blocks, codes, rows;
+    struct section twins; // uint32_t for each name: its next twin, or 0
 };
 
-// Writes a name's vector, which must be finite; zeros if it has none. Called from any thread.
-typedef void name_vector_fn(const void *context, uint32_t name, double *vector);
+struct name_vectors {
+    uint32_t name_count;
+    size_t dims;
+    uint32_t *twins; // the index takes it over
+    // Writes a name's vector, which must be finite; zeros if it has none. Called from any thread.
+    void (*write)(const void *context, uint32_t name, double *vector);
+    const void *context;
+};
 
-void dense_index_build(struct dense_index *index, uint32_t name_count, size_t dims,
-                       name_vector_fn *vector_of, const void *context, size_t threads);
+void dense_index_build(struct dense_index *index, const struct name_vectors *source,
+                       size_t threads);
 void dense_index_release(struct dense_index *index);
 
 enum {
-    DENSE_INDEX_PARTS = 3
+    DENSE_INDEX_PARTS = 4
 };
 void dense_index_pack(const struct dense_index *index, struct packed_part parts[DENSE_INDEX_PARTS]);
 void dense_index_unpack(struct dense_index *index, const struct packed *file, uint32_t name_count,

@@ -26,6 +26,7 @@ struct dense_search {
     int8_t *codes;
     struct dense_pair pairs[PAIRS_MOST + 1];
     float dots[PAIRS_MOST];
+    ARRAY(struct hit) firsts;
 };
 
 struct dense_search *dense_search_new(const struct dense_index *index)
@@ -47,6 +48,7 @@ void dense_search_free(struct dense_search *search)
     free(search->coded.words);
     free(search->rows);
     free(search->codes);
+    free(search->firsts.items);
     free(search);
 }
 
@@ -138,13 +140,15 @@ static size_t unlikely_rank(size_t k, double share)
 }
 
 // A floor that waits for k hits rises slowly, and lets k log(names / k) of them in. So each time
-// that the share of names seen has doubled, `guess` sets it from a rank far short of k.
+// that the share of names seen has grown fourfold, `guess` sets it from a rank far short of k.
 static void search_blocks(struct dense_search *search, bool guess)
 {
     size_t total = search->index->block_count, done = 0;
-    for (int halvings = 63 - __builtin_clzll(total); halvings >= 0; halvings--) {
-        for (; done < total >> halvings; done++)
+    for (int shift = (63 - __builtin_clzll(total)) & ~1;; shift -= 2) {
+        for (; done < total >> shift; done++)
             search_block(search, done);
+        if (done == total)
+            return;
         for (size_t query = 0; query < search->coded.count; query++) {
             size_t k = search->lanes[query].best->k;
             if (k < search->index->name_count)
@@ -154,14 +158,48 @@ static void search_blocks(struct dense_search *search, bool guess)
     }
 }
 
-// Keeps the queries whose guess was too high. One with k hits is right: no better name was dropped.
-static void restart_short_lanes(struct dense_search *search)
+// Each of the best k names is one of the best k first twins, or follows one.
+static void add_twins(struct dense_search *search, struct topk *best)
+{
+    const struct section *twins = &search->index->twins;
+    size_t count = best->hits.len;
+    if (!count)
+        return;
+    ARRAY_RESERVE(search->firsts, count);
+    const struct hit *firsts =
+        memcpy(search->firsts.items, best->hits.items, count * sizeof *firsts);
+    best->hits.len = 0;
+    bool in_order = true;
+    for (size_t i = 0; i < count; i++) {
+        bool tied = i && firsts[i].score == firsts[i - 1].score;
+        if (!tied && best->hits.len >= best->k)
+            break;
+        in_order &= !tied;
+        struct hit hit = firsts[i];
+        for (size_t taken = 0; taken < best->k; taken++) {
+            ARRAY_PUSH(best->hits, hit);
+            uint32_t next = *SECTION_ITEMS(twins, uint32_t, hit.id, 1);
+            if (next <= hit.id)
+                break;
+            hit.id = next;
+        }
+    }
+    if (!in_order)
+        topk_sort(best);
+    best->hits.len = MIN(best->hits.len, best->k);
+}
+
+// Keeps only the queries whose guess was too high. One with k hits is right: no better name was
+// dropped.
+static void finish_lanes(struct dense_search *search)
 {
     size_t count = search->coded.count, width = search->width;
     search->coded.count = 0;
     for (size_t query = 0; query < count; query++) {
         struct lane lane = search->lanes[query];
-        if (!lane.guessed || lane.best->hits.len >= lane.best->k)
+        topk_sort(lane.best);
+        add_twins(search, lane.best);
+        if (!lane.guessed || lane.best->hits.len == lane.best->k)
             continue;
         memmove(search->rows + search->coded.count * width, search->rows + query * width,
                 width * sizeof(float));
@@ -173,6 +211,6 @@ void dense_search_run(struct dense_search *search)
 {
     for (bool guess = true; search->coded.count; guess = false) {
         search_blocks(search, guess);
-        restart_short_lanes(search);
+        finish_lanes(search);
     }
 }

@@ -12,5 +12,5 @@ void dense_search_free(struct dense_search *search);
 // Adds one of up to DENSE_QUERIES_MOST queries. The vector is finite, and matches nothing if it is
 // all zeros. `best` has just been started.
 void dense_search_add(struct dense_search *search, const double *vector, struct topk *best);
-// Leaves each query's hits in its `best`, ready for topk_sort, and empties the batch.
+// Leaves each query's hits in its `best`, best first, and empties the batch.
 void dense_search_run(struct dense_search *search);

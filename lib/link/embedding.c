@@ -23,6 +23,23 @@ static void vector_from_words(const void *context, uint32_t name, double *vector
     name_vector(words->phrases, &words->found, name, vector);
 }
 
+// Names with the same units are twins.
+static uint32_t *find_twins(const struct name_units *found, uint32_t name_count)
+{
+    uint32_t *twins = NEW_ARRAY(uint32_t, name_count), *latest = NEW_ARRAY(uint32_t, name_count);
+    struct strtab bags = {0};
+    for (uint32_t name = name_count; name-- > 0;) {
+        const uint32_t *start = found->units.items + found->starts[name];
+        const uint32_t *end = found->units.items + found->starts[name + 1];
+        uint32_t bag = strtab_add(&bags, span_between((const char *)start, (const char *)end));
+        twins[name] = latest[bag];
+        latest[bag] = name;
+    }
+    strtab_release(&bags);
+    free(latest);
+    return twins;
+}
+
 static void build_from_words(struct embedding *embedding, struct terminology *terms,
                              const struct embedding_options *options, size_t threads)
 {
@@ -35,8 +52,10 @@ static void build_from_words(struct embedding *embedding, struct terminology *te
         bpe_load(&phrases->bpe, options->bpe_path);
     phrase_vectors_load(phrases, options->vectors_path, terminology_folded(terms),
                         options->for_packing, threads, &words.found);
-    dense_index_build(&embedding->index, terms->name_count, phrases->dims, vector_from_words,
-                      &words, threads);
+    struct name_vectors source = {terms->name_count, phrases->dims,
+                                  find_twins(&words.found, terms->name_count), vector_from_words,
+                                  &words};
+    dense_index_build(&embedding->index, &source, threads);
     free(words.found.units.items);
     free(words.found.starts);
 }
@@ -83,8 +102,9 @@ static void build_from_rows(struct embedding *embedding, const char *path, size_
                 terms->file_name, terms->row_count);
     if (rows.npy.columns > DIMS_MOST)
         fail_at(at, "%zu dimensions, and the limit is %d", rows.npy.columns, DIMS_MOST);
-    dense_index_build(&embedding->index, terms->name_count, rows.npy.columns, vector_from_rows,
-                      &rows, threads);
+    struct name_vectors source = {terms->name_count, rows.npy.columns,
+                                  NEW_ARRAY(uint32_t, terms->name_count), vector_from_rows, &rows};
+    dense_index_build(&embedding->index, &source, threads);
     for (size_t row = 0; row < terms->row_count; row++)
         if (rows.is_bad[row])
             fail_row(&rows.npy, row);

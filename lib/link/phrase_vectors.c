@@ -68,6 +68,7 @@ static void list_name_units(struct phrase_vectors *phrases, const struct string_
                             struct name_units *found)
 {
     struct phrase_scratch scratch = {0};
+    ARRAY_RESERVE(scratch.units, names->count);
     uint32_t *counts = NEW_ARRAY(uint32_t, phrases->units.count);
     size_t *starts = NEW_ARRAY(size_t, names->count + 1);
     for (size_t name = 0; name < names->count; name++) {
@@ -167,7 +168,11 @@ static void add_to_sum(const struct phrase_vectors *phrases, uint32_t unit, cons
         double names_with_unit = *SECTION_ITEMS(&phrases->name_counts, uint32_t, unit, 1);
         weight += log((1.0 + phrases->name_count) / (1 + names_with_unit));
     }
-    for (size_t i = 0; i < phrases->dims; i++)
+    size_t i = 0, dims = phrases->dims;
+    for (; i + 4 <= dims; i += 4) // a loop of fixed length, which compilers vectorise
+        for (size_t lane = 0; lane < 4; lane++)
+            sum[i + lane] += weight * vector[i + lane];
+    for (; i < dims; i++)
         sum[i] += weight * vector[i];
 }
 

@@ -135,7 +135,8 @@ static size_t list_pairs(const struct passes *passes, size_t query_count, struct
     return count;
 }
 
-static size_t filter(const struct coded_queries *queries, const struct coded_block *block, struct dense_pair *pairs)
+static size_t filter(const struct coded_queries *queries, const struct coded_block *block,
+                     struct dense_pair *pairs)
 {
     size_t steps = queries->steps;
     int32_t starts[DENSE_QUERIES_MOST];
@@ -162,9 +163,8 @@ static size_t filter(const struct coded_queries *queries, const struct coded_blo
             size_t run = MIN(steps - step, RUN_STEPS);
             __builtin_prefetch(codes_ahead, 0, 2);
             __builtin_prefetch(rows_ahead, 0, 2);
-            codes_ahead += CACHE_LINE / 4 * (256/DENSE_QUERIES_MOST);
+            codes_ahead += CACHE_LINE / 4;
             rows_ahead += CACHE_LINE;
-            if (DENSE_QUERIES_MOST == 128) {__builtin_prefetch(rows_ahead, 0, 2); rows_ahead += CACHE_LINE;}
             add_run(totals, codes + step * BLOCK_STEP_BYTES, words, run);
             words += (run + 1) * GROUP;
         }

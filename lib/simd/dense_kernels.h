@@ -53,7 +53,8 @@ struct dense_kernels {
     void (*set_query)(struct coded_queries *queries, size_t query, const int8_t *codes);
     // Lists the pairs that pass, and may list a few that narrowly fail. Returns their number.
     // `pairs` holds one more than the block has.
-    size_t (*filter)(const struct coded_queries *queries, const struct coded_block *block, struct dense_pair *pairs);
+    size_t (*filter)(const struct coded_queries *queries, const struct coded_block *block,
+                     struct dense_pair *pairs);
     // Rows have `width` floats. The order of summation is the same on every path.
     void (*dots)(const float *queries, const float *names, size_t width,
                  const struct dense_pair *pairs, size_t count, float *dots);
