@@ -4,6 +4,20 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PYTHON ?= /usr/bin/python3
 
+OTHER_GOALS = $(filter-out deps,$(MAKECMDGOALS))
+ifneq ($(OTHER_GOALS),$(MAKECMDGOALS))
+# The compiler may be missing yet, so the other goals wait for deps and start afresh.
+deps:
+	@cmd/setup/deps build $(filter lint deb,$(OTHER_GOALS)) \
+		$(if $(filter test%,$(or $(OTHER_GOALS),test)),test) \
+		$(if $(filter fuzz test-avx512,$(OTHER_GOALS)),lint) \
+		$(if $(filter test-aarch64,$(OTHER_GOALS)),aarch64)
+	$(if $(OTHER_GOALS),+@$(MAKE) --no-print-directory $(OTHER_GOALS))
+$(OTHER_GOALS): deps
+	@:
+.PHONY: deps $(OTHER_GOALS)
+else
+
 WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 -Wvla \
 	-Wundef -Wwrite-strings -Wno-format-nonliteral -Wno-psabi
 # No fused multiply-add, so that every CPU path rounds alike.
@@ -48,12 +62,16 @@ $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/liblexpipe.a
 	@mkdir -p $(@D)
 	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,$(ONLY_NEEDED) $(LIBS) $(LDLIBS)
 
+demo: all
+	@PATH="$(abspath $(BUILD))/bin:$$PATH" examples/demo
+
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard tests/*.mk tests/*/*.mk)
+include cmd/setup/install.mk $(wildcard tests/*.mk tests/*/*.mk)
 -include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d)
 
-.PHONY: all clean
+.PHONY: all demo clean
 .SECONDARY:
 .DELETE_ON_ERROR:
+endif

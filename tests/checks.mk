@@ -4,6 +4,9 @@ FILES ?=
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 test: all
+	@$(MAKE) --no-print-directory run-tests
+
+run-tests:
 	LEXPIPE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -rs -p no:cacheprovider $(TESTS)
 
 test-sanitize:
@@ -17,10 +20,13 @@ test-avx512:
 	$(MAKE) test BUILD=$(BUILD)/avx512 CPPFLAGS=-DSIMD_EMULATE_AVX512 AVX512_FLAGS='$(AVX2_FLAGS)' \
 		LEXPIPE_VARIANT=emulated
 
+test-aarch64:
+	+tests/aarch64
+
 lint:
 	.ci/lint $(FILES)
 
 bench: all
 	tests/bench/run $(ROWS)
 
-.PHONY: test test-sanitize test-threads test-avx512 lint bench
+.PHONY: test run-tests test-aarch64 test-sanitize test-threads test-avx512 lint bench

@@ -12,6 +12,7 @@ BUILD = Path(os.environ.get("LEXPIPE_BUILD", ROOT / "build"))
 BIN = BUILD / "bin"
 DATA = Path(os.environ.get("LEXPIPE_DATA", ROOT.parent / "shared" / "data"))
 EXAMPLE_DATA = ROOT / "examples" / "data"
+TOOLS = sorted(path.stem for path in (ROOT / "cmd").glob("*.c"))
 # "sanitize" or "emulated": such a build is slow, and can't run under a cap on memory.
 VARIANT = os.environ.get("LEXPIPE_VARIANT", "")
 ENV = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}", "MAKEFLAGS": ""}

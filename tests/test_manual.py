@@ -4,9 +4,8 @@ import re
 import shutil
 
 import pytest
-from harness import EXAMPLE_DATA, ROOT, run
+from harness import EXAMPLE_DATA, ROOT, TOOLS, run
 
-TOOLS = sorted(path.stem for path in (ROOT / "cmd").glob("*.c"))
 PAGES = sorted(path.name for path in (ROOT / "man").glob("*.[1-9]"))
 
 

@@ -12,10 +12,9 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import ENV, ROOT, VARIANT, fails, rows, run, run_everywhere
+from harness import ENV, ROOT, TOOLS, VARIANT, fails, rows, run, run_everywhere
 
 CLEAN = b"d1\tone two\nd2\tthree\n"
-TOOLS = sorted(path.stem for path in (ROOT / "cmd").glob("*.c"))
 
 
 @pytest.mark.parametrize(

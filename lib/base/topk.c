@@ -107,8 +107,18 @@ static bool bucket_sort(struct topk *top)
     return true;
 }
 
+static bool in_order(const struct hit *hits, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (better(hits[i], hits[i - 1]))
+            return false;
+    return true;
+}
+
 void topk_sort(struct topk *top)
 {
+    if (in_order(top->hits.items, top->hits.len))
+        return;
     ARRAY_RESERVE(top->spare, top->hits.len);
     if (top->hits.len <= INSERTION_SORT_MOST || !bucket_sort(top))
         merge_sort(top->hits.items, top->hits.len, top->spare.items);
