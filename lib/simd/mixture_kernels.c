@@ -123,27 +123,119 @@ static void dirichlet_shares(struct mixture *mixture, const float *alpha)
     }
 }
 
+static inline vec_i32 lane_numbers(size_t part)
+{
+    static const int32_t lanes[LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return load_ints(lanes, part);
+}
+
 // Uniform in (0, 1], by hashing a counter: particles need no generator state.
 static inline vec_f32 uniforms(uint64_t seed, uint32_t token, size_t part)
 {
-    static const int32_t lanes[LANES] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    vec_u32 x = ((vec_u32)load_ints(lanes, part) + (token * LANES + (uint32_t)seed)) * 0x9e3779b1U;
+    vec_u32 x = ((vec_u32)lane_numbers(part) + (token * LANES + (uint32_t)seed)) * 0x9e3779b1U;
     x = (x ^ (x >> 16) ^ (uint32_t)(seed >> 32)) * 0x7feb352dU;
     x = (x ^ (x >> 15)) * 0x846ca68bU;
     return to_floats((vec_i32)(x >> 8) + 1) * 0x1p-24F;
 }
 
-// One of a word's unlikely topics. The search has no branch to mispredict.
-static inline int32_t draw_candidate(const float *rest, size_t topics, uint64_t seed,
-                                     uint32_t token)
+// Draws LANES of its word's unlikely topics for each token, one for each of the next sweeps.
+static void draw_candidates(const struct gibbs_chains *chains, uint64_t seed)
 {
-    uint64_t bits = (seed + token) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ (bits >> 29)) * 0x94d049bb133111eb;
-    float target = (float)(int32_t)((bits >> 40) + 1) * 0x1p-24F * rest[topics - 1];
-    size_t first = 0;
-    for (size_t left = topics; left > 1; left -= left / 2)
-        first += (size_t)(rest[first + left / 2 - 1] < target) * (left / 2);
-    return (int32_t)first;
+    uint32_t token = 0;
+    for (size_t w = 0; w < chains->word_count; w++) {
+        const float *rest = chains->words[w].rest;
+        for (size_t copy = 0; copy < chains->words[w].tokens; copy++, token++) {
+            vec_f32 target[PARTS];
+            vec_i32 passed[PARTS] = {0};
+            EACH_PART(part)
+            target[part] = uniforms(seed, token, part) * rest[chains->topics - 1];
+            for (size_t k = 0; k < chains->topics; k++)
+                EACH_PART(part)
+            passed[part] -= target[part] > rest[k];
+            EACH_PART(part)
+            store_ints(chains->candidates[token].lane, part, passed[part]);
+        }
+    }
+}
+
+// A token's choice of topic in the making, in every particle. A true comparison is -1, so adding
+// one takes the token out of a count, and subtracting one puts it in.
+struct redrawing {
+    vec_i32 own[PARTS], has_likely[PARTS], chosen[PARTS];
+    vec_f32 total[PARTS];
+    uint64_t strays; // the particles whose own topic is not a likely one, at every fourth bit
+};
+
+// Takes the token out of the likely topics' counts, and stores the running sums of their chances.
+static inline void weigh_likely(const struct gibbs_chains *chains, const struct gibbs_word *word,
+                                struct redrawing *draw)
+{
+    for (size_t i = 0; i < word->likely_count; i++) {
+        struct gibbs_choice choice = word->likely[i];
+        int32_t *counts = chains->counts[choice.topic].lane;
+        float prior = chains->prior[choice.topic];
+        EACH_PART(part)
+        {
+            vec_i32 is_own = draw->own[part] == choice.topic;
+            vec_i32 count = load_ints(counts, part) + is_own;
+            store_ints(counts, part, count);
+            draw->has_likely[part] |= is_own;
+            draw->total[part] += (to_floats(count) + prior) * choice.weight;
+            store_floats(chains->sums[i].lane, part, draw->total[part]);
+        }
+    }
+    EACH_PART(part)
+    draw->strays |= vec_mask((vec_i8)~draw->has_likely[part]) << (part * VEC_BYTES);
+    draw->strays &= 0x1111111111111111;
+}
+
+// For the topic that stands for the rest in each particle: its count and prior, over its guide.
+static inline void weigh_stand_ins(const struct gibbs_chains *chains, const int32_t *assigned,
+                                   int32_t candidate, uint64_t strays, vec_f32 pull[PARTS])
+{
+    EACH_PART(part)
+    {
+        vec_f32 count = to_floats(load_ints(chains->counts[candidate].lane, part));
+        pull[part] = (count + chains->prior[candidate]) * chains->inverse_guide[candidate];
+    }
+    for (; strays; strays &= strays - 1) {
+        int lane = __builtin_ctzll(strays) / 4, topic = assigned[lane];
+        float own = ((float)(chains->counts[topic].lane[lane] - 1) + chains->prior[topic]) *
+                    chains->inverse_guide[topic];
+        EACH_PART(part)
+        pull[part] = (vec_f32)pick(lane_numbers(part) == lane, (vec_i32)(own - (vec_f32){0}),
+                                   (vec_i32)pull[part]);
+    }
+}
+
+// Puts the token in the first likely topic whose running sum reaches the target, or else in the
+// stand-in.
+static inline void choose(const struct gibbs_chains *chains, const struct gibbs_word *word,
+                          int32_t candidate, const vec_f32 target[PARTS], struct redrawing *draw)
+{
+    vec_i32 reached[PARTS] = {0};
+    for (size_t i = 0; i < word->likely_count; i++) {
+        int32_t topic = word->likely[i].topic, *counts = chains->counts[topic].lane;
+        EACH_PART(part)
+        {
+            vec_i32 now = load_floats(chains->sums[i].lane, part) >= target[part];
+            vec_i32 here = now ^ reached[part];
+            reached[part] = now;
+            store_ints(counts, part, load_ints(counts, part) - here);
+            draw->chosen[part] |= here & topic;
+        }
+    }
+    int32_t *counts = chains->counts[candidate].lane;
+    uint64_t settled = 0;
+    EACH_PART(part)
+    {
+        vec_i32 stand_in = pick(draw->has_likely[part], (vec_i32){0} + candidate, draw->own[part]);
+        draw->chosen[part] |= stand_in & ~reached[part];
+        store_ints(counts, part,
+                   load_ints(counts, part) - (draw->has_likely[part] & ~reached[part]));
+        settled |= vec_mask((vec_i8)reached[part]) << (part * VEC_BYTES);
+    }
+    draw->strays &= settled;
 }
 
 // Each particle chooses among the likely topics and one more, which stands for all the rest: its
@@ -153,64 +245,39 @@ static inline void redraw(const struct gibbs_chains *chains, const struct gibbs_
                           uint64_t seed, uint32_t token)
 {
     int32_t *assigned = chains->assigned[token].lane;
-    struct lane_ints *counts = chains->counts;
-    const float *prior = chains->prior;
-    int32_t candidate = draw_candidate(word->rest, chains->topics, seed, token);
-#pragma GCC unroll 16
-    for (size_t lane = 0; lane < LANES; lane++)
-        counts[assigned[lane]].lane[lane]--;
-
-    vec_f32 total[PARTS] = {0}, target[PARTS];
-    vec_i32 own[PARTS], is_likely[PARTS] = {0}, chosen[PARTS];
-    EACH_PART(part)
-    own[part] = load_ints(assigned, part);
-    for (size_t i = 0; i < word->likely_count; i++) {
-        struct gibbs_choice choice = word->likely[i];
-        EACH_PART(part)
-        {
-            vec_f32 count = to_floats(load_ints(counts[choice.topic].lane, part));
-            total[part] += (count + prior[choice.topic]) * choice.weight;
-            store_floats(chains->sums[i].lane, part, total[part]);
-            is_likely[part] |= own[part] == choice.topic;
-        }
-    }
-    struct lane_floats pull;
-    uint64_t strays = 0; // a bit for each byte of the particles whose own topic is not likely
+    int32_t candidate = chains->candidates[token].lane[chains->sweeps % LANES];
+    struct redrawing draw = {0};
+    vec_f32 pull[PARTS], target[PARTS];
     EACH_PART(part)
     {
-        vec_f32 count = to_floats(load_ints(counts[candidate].lane, part));
-        store_floats(pull.lane, part,
-                     (count + prior[candidate]) * chains->inverse_guide[candidate]);
-        strays |= vec_mask((vec_i8)~is_likely[part]) << (part * VEC_BYTES);
+        draw.own[part] = load_ints(assigned, part);
+        target[part] = uniforms(seed, token, part);
     }
-    for (strays &= 0x1111111111111111; strays; strays &= strays - 1) {
-        int lane = __builtin_ctzll(strays) / 4, topic = assigned[lane];
-        pull.lane[lane] =
-            ((float)counts[topic].lane[lane] + prior[topic]) * chains->inverse_guide[topic];
+    weigh_likely(chains, word, &draw);
+    weigh_stand_ins(chains, assigned, candidate, draw.strays, pull);
+    EACH_PART(part)
+    target[part] *= draw.total[part] + pull[part] * word->rest[chains->topics - 1];
+    choose(chains, word, candidate, target, &draw);
+    for (; draw.strays; draw.strays &= draw.strays - 1) {
+        int lane = __builtin_ctzll(draw.strays) / 4;
+        chains->counts[assigned[lane]].lane[lane]--;
     }
     EACH_PART(part)
-    {
-        vec_f32 rest = load_floats(pull.lane, part) * word->rest[chains->topics - 1];
-        target[part] = uniforms(seed, token, part) * (total[part] + rest);
-        chosen[part] = pick(is_likely[part], (vec_i32){0} + candidate, own[part]);
-    }
-    for (size_t i = word->likely_count; i-- > 0;)
-        EACH_PART(part)
-    chosen[part] = pick(load_floats(chains->sums[i].lane, part) >= target[part],
-                        (vec_i32){0} + word->likely[i].topic, chosen[part]);
-    EACH_PART(part)
-    store_ints(assigned, part, chosen[part]);
-#pragma GCC unroll 16
-    for (size_t lane = 0; lane < LANES; lane++)
-        counts[assigned[lane]].lane[lane]++;
+    store_ints(assigned, part, draw.chosen[part]);
 }
 
 static void gibbs_sweep(struct gibbs_chains *chains, uint64_t seed)
 {
+    // Copies, so that the compiler need not read them again after each store.
+    const struct gibbs_chains fixed = *chains;
+    if (chains->sweeps++ % LANES == 0)
+        draw_candidates(&fixed, seed * 0x9e3779b97f4a7c15);
     uint32_t token = 0;
-    for (size_t w = 0; w < chains->word_count; w++)
-        for (size_t copy = 0; copy < chains->words[w].tokens; copy++)
-            redraw(chains, &chains->words[w], seed, token++);
+    for (size_t w = 0; w < fixed.word_count; w++) {
+        const struct gibbs_word word = fixed.words[w];
+        for (size_t copy = 0; copy < word.tokens; copy++)
+            redraw(&fixed, &word, seed, token++);
+    }
 }
 
 static void multiply_add(struct matrix_view matrix, const struct lane_floats *in,

@@ -58,11 +58,13 @@ struct gibbs_word {
 struct gibbs_chains {
     size_t topics, word_count;
     struct gibbs_word *words;
-    float *inverse_guide;       // [topic]
-    float *prior;               // [topic]: the Dirichlet prior to sample under
-    struct lane_ints *assigned; // [token], word by word
-    struct lane_ints *counts;   // [topic]
-    struct lane_floats *sums;   // [topic]: scratch
+    float *inverse_guide;         // [topic]
+    float *prior;                 // [topic]: the Dirichlet prior to sample under
+    struct lane_ints *assigned;   // [token], word by word
+    struct lane_ints *counts;     // [topic]
+    struct lane_ints *candidates; // [token]: a lane for each sweep, not each particle
+    size_t sweeps;                // so far
+    struct lane_floats *sums;     // [topic]: scratch
 };
 
 // With steps, a matrix and its transpose are views of the same floats.

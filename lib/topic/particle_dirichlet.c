@@ -32,7 +32,7 @@ struct sampler {
 // More topics take longer to sort out. The cap keeps time linear in the topics and the tokens.
 static size_t stages_for(size_t topics, size_t tokens)
 {
-    return MIN(MAX(32, MIN(topics, 192)), 2 * tokens);
+    return MIN(MAX(32, MIN(topics, 128)), 2 * tokens);
 }
 
 // Most stages go to the end of the path, where weak topics come and go.
@@ -175,6 +175,7 @@ static struct sampler sampler_new(const struct bag *bag, const struct prior *pri
                    .prior = NEW_ARRAY(float, topics),
                    .assigned = alloc_aligned(bag->tokens, sizeof(struct lane_ints)),
                    .counts = alloc_aligned(topics, sizeof(struct lane_ints)),
+                   .candidates = alloc_aligned(bag->tokens, sizeof(struct lane_ints)),
                    .sums = bag->mixture.sums},
         .prior = prior,
         .tokens = bag->tokens,
@@ -193,6 +194,7 @@ static void sampler_release(struct sampler *sampler)
     free(sampler->chains.prior);
     free(sampler->chains.assigned);
     free(sampler->chains.counts);
+    free(sampler->chains.candidates);
     free(sampler->guide);
     free(sampler->current);
     free(sampler->rests);
