@@ -80,6 +80,10 @@ def test_failure_travels_down_a_pipe():
         (b"id,text\n1,hello\n", "to-tsv csv"),
         (b'"ID";"Year";"Abstract"\n', "to-tsv csv"),
         (b'{"id": 1, "text": "a"}\n', "to-tsv jsonl"),
+        (b"a,One two\nb,Three\nc,Four\n", "to-tsv csv"),
+        (b"a;One two\r\nb;Three\r\nc;Four\r\n", "to-tsv csv"),
+        (CLEAN.replace(b"\n", b"\t\n"), "end in a tab"),
+        (b"My corpus\t\n\t\nid\ttext\n" + CLEAN, ":3: this line looks like a header"),
         (b"123|t|A title\n", "to-tsv pubtator"),
         (b"ID\tText\n" + CLEAN, "give -H"),
         (b"doc\ta\t\t3\n", "counts, not documents"),
@@ -91,6 +95,26 @@ def test_failure_travels_down_a_pipe():
 def test_the_wrong_file_is_named(content, cause):
     Path("in").write_bytes(content)
     fails("tokenize in", "tokenize: in", cause)
+
+
+def test_quoted_fields_are_refused_where_they_would_count():
+    quoted = '"0"\t"a b"\n"1"\t"c d"\n'
+    fails("tokenize --topics", "in quotes", stdin=quoted)
+    assert run("tokenize", quoted).out == '"0"\ta b\n"1"\tc d\n'
+
+
+@pytest.mark.parametrize(
+    "options, lines",
+    [
+        ("", "Yes, it is\nNo, it is not\nWell, maybe\n"),
+        ("", "1,000 cats\n2,000 dogs\n3,000 mice\n"),
+        ("", "你好,世界 a\n再见,朋友\n谢谢,大家\n"),
+        ("--topics", "cat,dog,guinea pig\nred,green,blue\n1,2,3\n"),
+        ("--text 3", "a\tb c\t\nd\te f\t\n"),
+    ],
+)
+def test_ordinary_text_is_not_taken_for_a_table(options, lines):
+    assert run(f"tokenize {options}", lines).out.count("\n") == lines.count("\n")
 
 
 def test_the_first_bad_line_wins_at_any_thread_count():

@@ -4,6 +4,7 @@
 #include "base/progress.h"
 #include "io/output.h"
 #include "io/sniff.h"
+#include "io/sniff_table.h"
 
 enum {
     READ_BYTES = 64 << 10
@@ -172,6 +173,22 @@ static bool next_file(struct reader *reader)
     return true;
 }
 
+// The whole lines that have come so far, up to a limit; it never waits for more.
+static struct span early_lines(struct reader *reader)
+{
+    while (unread(reader).len < READ_BYTES && source_is_ready(reader->source)) {
+        struct buf *pending = &reader->pending;
+        size_t got = source_read(reader->source, buf_reserve(pending, READ_BYTES), READ_BYTES);
+        if (!got)
+            break;
+        pending->len += got;
+    }
+    struct span lines = unread(reader);
+    lines.len = MIN(lines.len, READ_BYTES);
+    span_cut_last(&lines, '\n');
+    return lines;
+}
+
 static void find_first(struct reader *reader)
 {
     do
@@ -179,6 +196,8 @@ static void find_first(struct reader *reader)
     while (!reader->first.present && !(reader->stream.keep_blank && unread(reader).len) &&
            next_file(reader));
     settle_layout(reader, &reader->first);
+    if (reader->first.present && reader->stream.kind > STREAM_TABLE)
+        sniff_table(&reader->stream, reader->position.at, early_lines(reader));
 }
 
 struct reader *reader_adopt(struct source *source, struct stream stream)

@@ -37,7 +37,7 @@ static bool is_column_name(struct span field, const char *names)
 }
 
 // It starts with the usual name of a label, and a later field has that of a text.
-static bool is_header(struct span line, char separator)
+bool sniff_is_header(struct span line, char separator)
 {
     struct span field;
     if (!span_split(&line, separator, &field) || !is_column_name(field, label_names))
@@ -65,10 +65,11 @@ static bool is_csv(const struct stream *stream, const struct record *record)
     size_t digits = 0;
     while (digits < line.len && is_ascii_digit(line.data[digits]))
         digits++;
-    bool numbered_row = digits && digits + 1 < line.len && strchr(",;", line.data[digits]) &&
-                        (stream->kind == STREAM_TOPICS ? digits < 4 : line.data[digits + 1] == '"');
-    return named_csv(record->at.file) || numbered_row || is_header(line, ',') ||
-           is_header(line, ';');
+    bool numbered_row =
+        digits && digits + 1 < line.len && strchr(",;", line.data[digits]) &&
+        (line.data[digits + 1] == '"' || (stream->kind == STREAM_TOPICS && line.data[0] == '0'));
+    return named_csv(record->at.file) || numbered_row || sniff_is_header(line, ',') ||
+           sniff_is_header(line, ';');
 }
 
 static bool is_counts(const struct record *record)
@@ -162,7 +163,7 @@ void sniff_first_line(const struct stream *stream, const struct record *record)
     if ((found = other_stream(stream, record)))
         fail_at(record->at, "this looks like %s, not %s; are the arguments swapped?", found,
                 expected[stream->kind]);
-    if (!stream->header && stream->kind != STREAM_TABLE && is_header(record->line, '\t'))
+    if (!stream->header && stream->kind != STREAM_TABLE && sniff_is_header(record->line, '\t'))
         fail_at(record->at, "this line looks like a header; %s",
                 stream->header_allowed ? "give -H" : "remove it, as with tail -n +2");
 }

@@ -9,3 +9,5 @@ void sniff_source(struct source *source);
 void sniff_line_ends(struct place at, struct span line);
 // CSV, JSON, a header with no -H, or another tool's stream.
 void sniff_first_line(const struct stream *stream, const struct record *record);
+// True for a line of the usual names of columns.
+bool sniff_is_header(struct span line, char separator);

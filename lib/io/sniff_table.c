@@ -1,0 +1,74 @@
+#include "io/sniff_table.h"
+
+#include "io/sniff.h"
+
+enum {
+    LABEL_BYTES_MOST = 60,
+    TITLE_LINES_MOST = 5,
+    CSV_LINES_LEAST = 3
+};
+
+// How many lines show each sign.
+struct signs {
+    size_t lines, spaced;
+    size_t commas, semicolons;
+    size_t quoted, empty_text, spaced_label;
+};
+
+// A short ASCII label, then the separator with no space after it, unlike prose or "1,000".
+static bool starts_with_cell(const struct stream *stream, struct span line, char separator)
+{
+    struct span label;
+    span_split(&line, separator, &label);
+    if (!line.len || !label.len || label.len > LABEL_BYTES_MOST || line.data[0] == ' ' ||
+        span_code_points(label) < label.len)
+        return false;
+    // A topic's words may be split by commas, but then not by spaces alone.
+    if (stream->kind == STREAM_TOPICS)
+        return line.data[0] == '"' || (!span_find(line, separator) && span_find(line, ' '));
+    return !is_ascii_digit(label.data[label.len - 1]) || !is_ascii_digit(line.data[0]);
+}
+
+static void add_signs(struct signs *signs, const struct stream *stream, struct span line)
+{
+    signs->lines++;
+    signs->spaced += span_find(line, ' ') != NULL;
+    if (!span_find(line, '\t')) {
+        signs->commas += starts_with_cell(stream, line, ',');
+        signs->semicolons += starts_with_cell(stream, line, ';');
+        return;
+    }
+    struct span text = span_trim(span_cut_last(&line, '\t'));
+    signs->quoted += text.len > 2 && text.data[0] == '"' && text.data[text.len - 1] == '"';
+    signs->empty_text += !text.len;
+    signs->spaced_label += span_find(span_cut_last(&line, '\t'), ' ') != NULL;
+}
+
+void sniff_table(const struct stream *stream, struct place before, struct span lines)
+{
+    struct signs signs = {0};
+    struct place at = before, whole = {before.file, 0};
+    for (struct span line; span_split(&lines, '\n', &line);) {
+        at.line++;
+        if (line_is_blank(line))
+            continue;
+        if (signs.lines < TITLE_LINES_MOST && sniff_is_header(line, '\t'))
+            fail_at(at, "this line looks like a header; remove the lines above it");
+        add_signs(&signs, stream, line);
+    }
+    if (signs.lines >= CSV_LINES_LEAST && MAX(signs.commas, signs.semicolons) == signs.lines &&
+        (signs.spaced || stream->kind != STREAM_DOCUMENTS))
+        fail_at(whole,
+                "this looks like CSV, but a stream's fields are split by tabs; convert it with "
+                "to-tsv csv, or if it is text, give each line a label with cat -n");
+    if (signs.lines < 2 || stream->text_field)
+        return;
+    // Quotes make no token, so they do a document no harm.
+    if (signs.quoted == signs.lines && stream->kind != STREAM_DOCUMENTS)
+        fail_at(whole,
+                "every text is in quotes, but a stream has no quoting; convert it with to-tsv csv");
+    if (signs.empty_text == signs.lines && signs.spaced_label)
+        fail_at(whole,
+                "the lines end in a tab, so their text is empty; remove it, or name the text's "
+                "field with --text");
+}
