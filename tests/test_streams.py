@@ -132,6 +132,7 @@ def test_header_and_text_field_over_several_files():
     assert run("tokenize -H --text 1 a b").out == expected
     fails("tokenize -H --text title a", "a:1: ", "no field 'title'")
     fails("tokenize --text 4 a", "numbered 1 to 3")
+    fails("cat a b | tokenize -H --text 1", ":3: the header comes again")
     fails("tokenize -H a -", "header differs", stdin="id\tBody\tyear\n")
 
 

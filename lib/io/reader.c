@@ -78,6 +78,8 @@ static void keep_line(struct reader *reader, struct kept_line *kept, bool use_up
         }
         kept->chunk = reader->position;
         kept->chunk.at.line += blanks;
+        if (use_up)
+            kept->chunk.layout.header = SPAN("");
         buf_add(&kept->chunk.bytes, line);
         kept->present = chunk_next(&kept->chunk, &kept->record);
         if (use_up) {
@@ -143,6 +145,8 @@ static void read_header(struct reader *reader)
     if (!reader->header.present) {
         keep_line(reader, &reader->header, true);
         settle_layout(reader, &reader->header);
+        if (reader->header.record.fields > 1)
+            reader->position.layout.header = reader->header.record.line;
         return;
     }
     struct kept_line again = {0};

@@ -102,6 +102,9 @@ bool chunk_next(struct chunk *chunk, struct record *record)
                                         : "");
         if (layout->text_field && layout->text_field < record->fields)
             move_text_last(line, record, layout->text_field - 1);
+        if (span_equal(record->line, layout->header))
+            fail_at(chunk->at,
+                    "the header comes again; give the files as operands, not through cat");
         return true;
     }
     return false;

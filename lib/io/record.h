@@ -17,8 +17,9 @@ struct record {
 
 // How lines become records. The reader fills it in from the first one.
 struct layout {
-    size_t fields;     // 0 allows any number
-    size_t text_field; // counted from 1, to be moved last; 0 for none
+    size_t fields;      // 0 allows any number
+    size_t text_field;  // counted from 1, to be moved last; 0 for none
+    struct span header; // must not come again; empty for none
     bool keep_blank;
     bool repair;
     const char *invalid_remedy;
