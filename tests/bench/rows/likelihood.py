@@ -9,7 +9,7 @@ from pipeline import FailedError
 from row import Row
 
 CONVERGED = -95_876  # the NSF test set's log-likelihood under the MALLET model
-PARTICLES = (8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 4096)
+PARTICLES = [2**power for power in range(1, 13)]
 PERPLEX = "perplex --no-header --digits 12 -m %nsf.model data:topic/nsf/test.tsv"
 MALLET = (
     "mallet evaluate-topics --evaluator @nsf-mallet/model --input @nsf-mallet/test"

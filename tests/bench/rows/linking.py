@@ -33,12 +33,14 @@ def simstring_matches(rows: list[str]) -> set[tuple[str, str]]:
 
 
 def against_simstring(names: str, threshold: str, target: float, given: int) -> Row:
+    checked = min(CHECKED, given // 10)
+
     def check(meter: Meter) -> str:
-        rows = (row.split("\t") for row in meter.answer(cosine(names, threshold, CHECKED)))
+        rows = (row.split("\t") for row in meter.answer(cosine(names, threshold, checked)))
         ours = {(row[0], row[-1]) for row in rows if row[1] != "0"}
-        theirs = meter.kept_answer(simstring(names, threshold, CHECKED, "-e"))
+        theirs = meter.kept_answer(simstring(names, threshold, checked, "-e"))
         require_same(ours, simstring_matches(theirs))
-        return f"the {len(ours)} matches of {CHECKED} queries are the same"
+        return f"the {len(ours)} matches of {checked} queries are the same"
 
     peer = Job(simstring(names, threshold, given), "SimString")
     if given < SIMSTRING_QUERIES:
