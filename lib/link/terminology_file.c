@@ -25,10 +25,10 @@ static void read_index(struct terminology_builder *builder, struct reader *reade
             terminology_add(builder, field[1], field[2], record.at);
             terminology_prefer_last(builder, span_is(field[0], "name"));
         } else if (span_equal(field[0], INDEX_START)) {
-            if (!parse_count(field[2], &number) || number < 1 || number > INDEX_VERSION)
+            if (!parse_count(field[1], &number) || number < 1 || number > INDEX_VERSION)
                 fail_at(record.at,
                         "the index has format version %s, and this lexpipe reads up to %d",
-                        quoted(field[2]).text, INDEX_VERSION);
+                        quoted(field[1]).text, INDEX_VERSION);
         } else if (span_is(field[0], "end")) {
             if (!parse_count(field[2], &number) || number != checksum)
                 fail_at(record.at,
@@ -110,7 +110,7 @@ void terminology_open(struct terminology *terms, struct stream stream,
 
 struct index_writer {
     struct outfile *file;
-    struct buf rows;
+    struct buf rows, digits;
     uint64_t checksum;
 };
 
@@ -129,20 +129,20 @@ void index_writer_add(struct index_writer *writer, struct span kind, struct span
     writer->checksum = hash_bytes(rows->data + start, rows->len - 1 - start, writer->checksum);
 }
 
-static void add_number_row(struct index_writer *writer, struct span kind, struct span key,
-                           uint64_t value)
+// Valid until the next call.
+static struct span digits_of(struct index_writer *writer, uint64_t number)
 {
-    struct buf digits = {0};
-    buf_add_count(&digits, value);
-    index_writer_add(writer, kind, key, buf_span(&digits));
-    buf_release(&digits);
+    writer->digits.len = 0;
+    buf_add_count(&writer->digits, number);
+    return buf_span(&writer->digits);
 }
 
 struct index_writer *index_writer_open(const char *path, const struct terminology *terms)
 {
     struct index_writer *writer = NEW(struct index_writer);
     writer->file = outfile_open(path);
-    add_number_row(writer, INDEX_START, SPAN("version"), INDEX_VERSION);
+    index_writer_add(writer, INDEX_START, digits_of(writer, INDEX_VERSION),
+                     SPAN("see lexpipe-index(5)"));
     for (uint32_t name = 0; name < terms->name_count; name++) {
         struct span sets = name_id_sets(terms, name), ids;
         for (size_t set = 0; span_split(&sets, '\t', &ids); set++)
@@ -155,9 +155,10 @@ struct index_writer *index_writer_open(const char *path, const struct terminolog
 
 void index_writer_close(struct index_writer *writer)
 {
-    add_number_row(writer, SPAN("end"), SPAN("checksum"), writer->checksum);
+    index_writer_add(writer, SPAN("end"), SPAN("checksum"), digits_of(writer, writer->checksum));
     outfile_write(writer->file, buf_span(&writer->rows));
     outfile_commit(writer->file);
     buf_release(&writer->rows);
+    buf_release(&writer->digits);
     free(writer);
 }

@@ -127,7 +127,8 @@ static size_t decode(struct gram_cutter *cutter, struct span text, size_t marks)
 
 static void put_symbol(uint64_t *key, size_t place, uint64_t symbol)
 {
-    key[place / SYMBOLS_PER_WORD] |= symbol << place % SYMBOLS_PER_WORD * SYMBOL_BITS;
+    uint64_t place_value = (uint64_t)1 << place % SYMBOLS_PER_WORD * SYMBOL_BITS;
+    key[place / SYMBOLS_PER_WORD] |= symbol * place_value;
 }
 
 static void cut_pattern(const struct gram_pattern *pattern, const uint32_t *symbols, size_t count,
@@ -198,7 +199,7 @@ bool gram_read(uint64_t *key, size_t key_words, struct span text)
     memset(key, 0, key_words * sizeof *key);
     size_t place = 0;
     for (const char *at = text.data; at < span_end(text); place++) {
-        uint32_t symbol = utf8_next(&at) + 1;
+        uint64_t symbol = utf8_next(&at) + 1;
         if (symbol == '\\' + 1) {
             if (at == span_end(text) || (*at != '$' && *at != '\\'))
                 return false;
