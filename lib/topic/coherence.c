@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "text/tokens.h"
+#include "topic/word_hint.h"
 
 #define EPSILON 1e-12
 #define OTHER_TOPICS \
@@ -74,18 +74,6 @@ double coherence_of_pair(const struct coherence *coherence, uint64_t first, uint
     default:
         return npmi(a, b, joint, windows);
     }
-}
-
-// The end of a message about a word, which is empty unless tokenize would change it.
-static const char *tokenize_hint(struct span word)
-{
-    struct splitter splitter = {.segmented = true};
-    struct buf tokens = {0};
-    split_tokens(&splitter, word, &tokens);
-    bool is_token = span_equal(buf_span(&tokens), word);
-    splitter_release(&splitter);
-    buf_release(&tokens);
-    return is_token ? "" : "; pass the topics through tokenize --topics";
 }
 
 static struct counted_word count_word(const struct counted_topic *topic, struct span text)
