@@ -1,0 +1,12 @@
+# Count a corpus and link mentions in shards, with GNU parallel (Debian: parallel).
+#   make [CORPUS=… TOPICS=… TERMINOLOGY=… MENTIONS=…]   scores and candidates, in out/
+#   make check                                          compare them with one process's
+# --pipepart needs a plain file, not gzip. Machines that have the tools and share the files join in
+# with ENGINE_FLAGS='--sshloginfile FILE'.
+SHARDS_PER_JOB ?= 2
+ENGINE_FLAGS ?=
+
+sharded = parallel --pipepart --arg-file $(2) --block -$(SHARDS_PER_JOB) --keep-order \
+	--halt now,fail=1 $(ENGINE_FLAGS) 'set -o pipefail; $(1)'
+
+include ../sharded.mk
