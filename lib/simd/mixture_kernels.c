@@ -1,5 +1,6 @@
 #include "simd/mixture_kernels.h"
 
+#include "base/portable_math.h"
 #include "simd/vec.h"
 
 enum {
@@ -41,57 +42,78 @@ static inline vec_f32 to_floats(vec_i32 ints)
     return __builtin_convertvector(ints, vec_f32);
 }
 
-static inline float sum_lanes(const struct lane_floats *block)
-{
-    float __attribute__((vector_size(16))) quads[4], sum;
-    memcpy(quads, block, sizeof quads);
-    sum = (quads[0] + quads[2]) + (quads[1] + quads[3]);
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
-}
+typedef float quad __attribute__((vector_size(16)));
+// A group of topics, or half of one.
+typedef float slice __attribute__((vector_size(VEC_BYTES < 32 ? 16 : 32)));
+enum {
+    SLICES = TOPIC_GROUP * sizeof(float) / sizeof(slice),
+    LAST_QUAD = sizeof(slice) / sizeof(float) - 4
+};
 
-// Even and odd topics are summed apart, which halves the wait for each addition.
-static inline void mix_block(const struct lane_floats *weights, const float *shares, size_t topics,
-                             vec_f32 mixed[PARTS])
+#define EACH_WORD(word) _Pragma("GCC unroll 4") for (size_t word = 0; (word) < WORD_GROUP; (word)++)
+
+// Each of a group of words' sum over topics of share times weight.
+ALWAYS_INLINE quad mix_words(const slice *weights, const slice *shares, size_t slices)
 {
-    vec_f32 even[PARTS] = {0}, odd[PARTS] = {0};
-    size_t k = 0;
-    for (; k + 1 < topics; k += 2)
-        EACH_PART(part)
-        {
-            even[part] += load_floats(weights[k].lane, part) * shares[k];
-            odd[part] += load_floats(weights[k + 1].lane, part) * shares[k + 1];
+    slice sums[WORD_GROUP][SLICES] = {0};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < slices; i += SLICES)
+        EACH_WORD (w) {
+            sums[w][0] += weights[w * slices + i] * shares[i];
+            if (SLICES > 1)
+                sums[w][SLICES - 1] += weights[w * slices + i + 1] * shares[i + 1];
         }
-    EACH_PART(part)
-    {
-        if (k < topics)
-            even[part] += load_floats(weights[k].lane, part) * shares[k];
-        mixed[part] = even[part] + odd[part];
+    quad folded[WORD_GROUP];
+    EACH_WORD (w) {
+        slice low = sums[w][0], high = sums[w][SLICES - 1];
+        folded[w] = __builtin_shufflevector(low, low, 0, 1, 2, 3) + __builtin_shufflevector(high, high, LAST_QUAD, LAST_QUAD + 1, LAST_QUAD + 2, LAST_QUAD + 3);
     }
+    quad front = __builtin_shufflevector(folded[0], folded[1], 0, 4, 1, 5) +
+                 __builtin_shufflevector(folded[0], folded[1], 2, 6, 3, 7);
+    quad back = __builtin_shufflevector(folded[2], folded[3], 0, 4, 1, 5) +
+                __builtin_shufflevector(folded[2], folded[3], 2, 6, 3, 7);
+    return __builtin_shufflevector(front, back, 0, 1, 4, 5) +
+           __builtin_shufflevector(front, back, 2, 3, 6, 7);
 }
 
+ALWAYS_INLINE void expect_into(struct mixture fixed, size_t slices, slice *sums)
+{
+    const slice *shares = (const slice *)fixed.shares;
+    // A batch's divisions overlap, and its weights are still in the cache for the second loop.
+    for (size_t first = 0; first < fixed.words; first += LANES) {
+        size_t end = first + LANES < fixed.words ? first + LANES : fixed.words;
+        quad ratios[LANES / WORD_GROUP];
+        for (size_t w = first; w < end; w += WORD_GROUP) {
+            quad mixed = mix_words((const slice *)fixed.weights + w * slices, shares, slices);
+            *(quad *)(fixed.mixed + w) = mixed;
+            ratios[(w - first) / WORD_GROUP] = *(const quad *)(fixed.counts + w) / mixed;
+        }
+        for (size_t w = first; w < end; w += WORD_GROUP) {
+            const slice *weights = (const slice *)fixed.weights + w * slices;
+            quad ratio = ratios[(w - first) / WORD_GROUP];
+#pragma GCC unroll 4
+            for (size_t i = 0; i < slices; i++)
+                sums[i] += (weights[i] * ratio[0] + weights[slices + i] * ratio[1]) +
+                           (weights[2 * slices + i] * ratio[2] + weights[3 * slices + i] * ratio[3]);
+        }
+    }
+#pragma GCC unroll 4
+    for (size_t i = 0; i < slices; i++)
+        ((slice *)fixed.expected)[i] = sums[i] * shares[i];
+}
+
+// With few topics, a loop of known length is unrolled and its sums stay in registers.
 static void expect(struct mixture *mixture)
 {
-    size_t topics = mixture->topics;
-    struct lane_floats *sums = mixture->sums;
-    memset(sums, 0, topics * sizeof *sums);
-    for (size_t block = 0; block < mixture->blocks; block++) {
-        const struct lane_floats *weights = mixture->weights + block * topics;
-        vec_f32 mixed[PARTS], ratios[PARTS];
-        mix_block(weights, mixture->shares, topics, mixed);
-        EACH_PART(part)
-        {
-            store_floats(mixture->mixed[block].lane, part, mixed[part]);
-            ratios[part] = load_floats(mixture->counts[block].lane, part) / mixed[part];
-        }
-        for (size_t k = 0; k < topics; k++)
-            EACH_PART(part)
-            {
-                vec_f32 term = load_floats(weights[k].lane, part) * ratios[part];
-                store_floats(sums[k].lane, part, load_floats(sums[k].lane, part) + term);
-            }
-    }
-    for (size_t k = 0; k < topics; k++)
-        mixture->expected[k] = sum_lanes(&sums[k]) * mixture->shares[k];
+    size_t slices = mixture->stride / TOPIC_GROUP * SLICES;
+    if (slices == 2)
+        expect_into(*mixture, 2, (slice[2]){0});
+    else if (slices == 3 && SLICES == 1)
+        expect_into(*mixture, 3, (slice[3]){0});
+    else if (slices == 4)
+        expect_into(*mixture, 4, (slice[4]){0});
+    else
+        expect_into(*mixture, slices, memset(mixture->expected, 0, slices * sizeof(slice)));
 }
 
 // For x up to about 1. Results below MIXTURE_LEAST come out as about that.
@@ -108,19 +130,51 @@ static inline vec_f32 exp_floats(vec_f32 x)
 // The bound holds for any shares, so their error of 1e-5 costs it only the square of that.
 static void dirichlet_shares(struct mixture *mixture, const float *alpha)
 {
+    size_t parts = (mixture->topics + WIDTH - 1) / WIDTH;
+    const float *expected = mixture->expected;
+    float *shares = mixture->shares;
     // The factor keeps the largest share from vanishing when there are more topics than tokens.
-    float most = 0;
-    for (size_t k = 0; k < mixture->topics && most < 1; k++)
-        most = alpha[k] + mixture->expected[k] > most ? alpha[k] + mixture->expected[k] : most;
-    float shift = most < 1 ? 1 / most : 0;
-    for (size_t part = 0; part * WIDTH < mixture->topics; part++) {
-        vec_f32 x = load_floats(alpha, part) + load_floats(mixture->expected, part);
+    vec_f32 tops = {0};
+    for (size_t part = 0; part < parts; part++) {
+        vec_f32 x = load_floats(alpha, part) + load_floats(expected, part);
+        tops = (vec_f32)pick((vec_i32)x > (vec_i32)tops, (vec_i32)x, (vec_i32)tops);
+    }
+    float top = 0;
+    for (size_t lane = 0; lane < WIDTH; lane++)
+        top = tops[lane] > top ? tops[lane] : top;
+    float shift = top < 1 ? 1 / top : 0;
+    for (size_t part = 0; part < parts; part++) {
+        vec_f32 x = load_floats(alpha, part) + load_floats(expected, part);
         // digamma(x) is digamma(x + 3) less three reciprocals, and exp(digamma(y + 1/2)) is near y.
         vec_f32 steps = 1 / x + (x + x + 3) / ((x + 1) * (x + 2));
         vec_f32 y = x + 2.5F, inverse = 1 / y;
         vec_f32 far = y + inverse * (1.F / 24 - inverse * inverse * (37.F / 5760));
-        store_floats(mixture->shares, part, far * exp_floats(shift - steps));
+        store_floats(shares, part, far * exp_floats(shift - steps));
     }
+}
+
+static double sum_logs(const float *factors, const float *values, size_t count)
+{
+    double sum = 0, terms[TOPIC_GROUP];
+    for (size_t first = 0; first < count; first += TOPIC_GROUP) {
+        for (size_t i = 0; i < TOPIC_GROUP; i++)
+            terms[i] = factors[first + i] * portable_log_normal(values[first + i]);
+        for (size_t i = 0; i < TOPIC_GROUP && first + i < count; i++)
+            sum += terms[i];
+    }
+    return sum;
+}
+
+static double sum_log_gammas(const double *values, size_t count)
+{
+    double sum = 0, terms[TOPIC_GROUP];
+    for (size_t first = 0; first < count; first += TOPIC_GROUP) {
+        for (size_t i = 0; i < TOPIC_GROUP; i++)
+            terms[i] = portable_log_gamma(values[first + i]);
+        for (size_t i = 0; i < TOPIC_GROUP && first + i < count; i++)
+            sum += terms[i];
+    }
+    return sum;
 }
 
 static inline vec_i32 lane_numbers(size_t part)
@@ -309,5 +363,5 @@ static void multiply_add(struct matrix_view matrix, const struct lane_floats *in
     }
 }
 
-const struct mixture_kernels SIMD_TABLE(mixture) = {expect, dirichlet_shares, gibbs_sweep,
+const struct mixture_kernels SIMD_TABLE(mixture) = {expect, dirichlet_shares, sum_logs, sum_log_gammas, gibbs_sweep,
                                                     multiply_add};

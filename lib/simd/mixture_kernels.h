@@ -9,13 +9,15 @@
 #include "simd/cpu.h"
 
 enum {
-    LANES = 16
+    LANES = 16,
+    WORD_GROUP = 4,
+    TOPIC_GROUP = 8
 };
 
 // Smaller weights count as 0 and smaller shares are raised to this, so no product is subnormal.
 #define MIXTURE_LEAST 1e-18F
 
-// One value for each of a block of words, or of a group of particles.
+// One value for each of a group of particles.
 struct lane_floats {
     _Alignas(64) float lane[LANES];
 };
@@ -23,21 +25,21 @@ struct lane_ints {
     _Alignas(64) int32_t lane[LANES];
 };
 
-static inline size_t lane_blocks(size_t count)
+static inline size_t round_up(size_t count, size_t group)
 {
-    return (count + LANES - 1) / LANES;
+    return (count + group - 1) / group * group;
 }
 
-// A document's distinct words, and what mean-field inference makes of them.
-// The words that fill the last block have count 0 and weight 1.
+// A document's distinct words, and what mean-field inference makes of them. Arrays over words are
+// padded to whole groups with words of count 0, and arrays over topics with zeros.
 struct mixture {
-    size_t topics, blocks;
-    struct lane_floats *counts;  // [block]
-    struct lane_floats *weights; // [block][topic]: p(word | topic) over the word's best
-    float *shares;               // [topic]: the mixture, at any scale
-    float *expected;             // [topic]: the tokens that each topic explains
-    struct lane_floats *mixed;   // [block]: the sum over topics of share times weight
-    struct lane_floats *sums;    // [topic]: scratch
+    size_t topics, words;
+    size_t stride;   // the topics, padded
+    float *counts;   // [word]
+    float *weights;  // [word][stride]: p(word | topic) over the word's best
+    float *shares;   // [topic]: the mixture, at any scale
+    float *expected; // [topic]: the tokens that each topic explains
+    float *mixed;    // [word]: the sum over topics of share times weight
 };
 
 struct gibbs_choice {
@@ -79,6 +81,10 @@ struct mixture_kernels {
     void (*expect)(struct mixture *mixture);
     // From `expected`, sets `shares` to exp(digamma(alpha + expected)), up to a factor.
     void (*dirichlet_shares)(struct mixture *mixture, const float *alpha);
+    // The sum of factors[i] * log(values[i]), and that of log Gamma(values[i]). Values are above 0.
+    // Both may read to the end of a block.
+    double (*sum_logs)(const float *factors, const float *values, size_t count);
+    double (*sum_log_gammas)(const double *values, size_t count);
     // Redraws every token's topic in every particle, leaving the posterior unchanged.
     void (*gibbs_sweep)(struct gibbs_chains *chains, uint64_t seed);
     // out += matrix * in, for each particle.

@@ -2,60 +2,97 @@
 
 #include <math.h>
 
-#include "base/portable_math.h"
+// The words met first, which fill it, are mostly the frequent ones.
+enum {
+    CACHED_WEIGHTS_MOST = 4 << 20
+};
 
-static struct mixture new_mixture(size_t topics, size_t blocks)
+void word_cache_init(struct word_cache *cache, const struct model *model)
 {
-    return (struct mixture){
-        .topics = topics,
-        .blocks = blocks,
-        .counts = alloc_aligned(blocks, sizeof(struct lane_floats)),
-        .weights = alloc_aligned(blocks * topics, sizeof(struct lane_floats)),
-        .shares = alloc_aligned(topics, sizeof(float)),
-        .expected = alloc_aligned(topics, sizeof(float)),
-        .mixed = alloc_aligned(blocks, sizeof(struct lane_floats)),
-        .sums = alloc_aligned(topics, sizeof(struct lane_floats)),
-    };
+    *cache = (struct word_cache){.model = model,
+                                 .slots = NEW_ARRAY(uint32_t, model->words.count),
+                                 .ratios = NEW_ARRAY(double, model->topics.count)};
 }
 
-void bag_init(struct bag *bag, const struct model *model, const struct word_count *words,
-              size_t count)
+void word_cache_release(struct word_cache *cache)
 {
-    size_t topics = model->topics.count;
-    *bag = (struct bag){new_mixture(topics, lane_blocks(count)), count, 0, 0, STRTAB_NONE};
-    double *ratios = NEW_ARRAY(double, topics);
-    for (size_t w = 0; w < count; w++) {
-        double log_best = model_word_ratios(model, words[w].word, ratios);
-        if (isinf(log_best)) {
-            bag->impossible = words[w].word;
-            break;
-        }
-        for (size_t k = 0; k < topics; k++)
-            *bag_weight(bag, w, k) = ratios[k] < MIXTURE_LEAST ? 0 : (float)ratios[k];
-        bag->mixture.counts[w / LANES].lane[w % LANES] = (float)words[w].count;
-        bag->tokens += words[w].count;
-        bag->log_scale += log_best * words[w].count;
+    free(cache->slots);
+    free(cache->weights.items);
+    free(cache->log_scales.items);
+    free(cache->ratios);
+}
+
+// Writes the word's weights, and returns the logarithm of their scale.
+static double fetch_weights(struct word_cache *cache, uint32_t word, float *weights, size_t stride)
+{
+    if (cache->slots[word]) {
+        size_t slot = cache->slots[word] - 1;
+        memcpy(weights, cache->weights.items + slot * stride, stride * sizeof *weights);
+        return cache->log_scales.items[slot];
     }
-    for (size_t w = count; w % LANES; w++)
-        for (size_t k = 0; k < topics; k++)
-            *bag_weight(bag, w, k) = 1;
-    free(ratios);
+    size_t topics = cache->model->topics.count;
+    double log_scale = model_word_ratios(cache->model, word, cache->ratios);
+    for (size_t k = 0; k < stride; k++)
+        weights[k] = k < topics && cache->ratios[k] >= MIXTURE_LEAST ? (float)cache->ratios[k] : 0;
+    if (cache->weights.len + stride <= CACHED_WEIGHTS_MOST) {
+        ARRAY_RESERVE(cache->weights, cache->weights.len + stride);
+        memcpy(cache->weights.items + cache->weights.len, weights, stride * sizeof *weights);
+        cache->weights.len += stride;
+        ARRAY_PUSH(cache->log_scales, log_scale);
+        cache->slots[word] = (uint32_t)cache->log_scales.len;
+    }
+    return log_scale;
+}
+
+// All but the weights start as zeros.
+static void lay_out(struct bag *bag, size_t topics, size_t words)
+{
+    size_t stride = round_up(topics, TOPIC_GROUP);
+    size_t per_topic = round_up(topics, LANES), per_word = round_up(words, LANES);
+    size_t vectors = 2 * (per_topic + per_word), needed = vectors + per_word * stride;
+    if (needed > bag->capacity) {
+        free(bag->memory);
+        bag->memory = alloc_aligned(needed, sizeof *bag->memory);
+        bag->capacity = needed;
+    }
+    memset(bag->memory, 0, vectors * sizeof *bag->memory);
+    bag->mixture = (struct mixture){.topics = topics,
+                                    .words = words,
+                                    .stride = stride,
+                                    .shares = bag->memory,
+                                    .expected = bag->memory + per_topic,
+                                    .counts = bag->memory + 2 * per_topic,
+                                    .mixed = bag->memory + 2 * per_topic + per_word,
+                                    .weights = bag->memory + vectors};
+}
+
+uint32_t bag_load(struct bag *bag, struct word_cache *cache, const struct word_count *words,
+                  size_t count)
+{
+    lay_out(bag, cache->model->topics.count, count);
+    size_t stride = bag->mixture.stride;
+    bag->tokens = 0;
+    bag->log_scale = 0;
+    for (size_t w = 0; w < count; w++) {
+        double log_scale = fetch_weights(cache, words[w].word, bag_weights(bag, w), stride);
+        if (isinf(log_scale))
+            return words[w].word;
+        bag->mixture.counts[w] = (float)words[w].count;
+        bag->tokens += words[w].count;
+        bag->log_scale += log_scale * words[w].count;
+    }
+    for (size_t w = count; w % WORD_GROUP; w++)
+        memcpy(bag_weights(bag, w), bag_weights(bag, 0), stride * sizeof(float));
+    return STRTAB_NONE;
 }
 
 void bag_release(struct bag *bag)
 {
-    free(bag->mixture.counts);
-    free(bag->mixture.weights);
-    free(bag->mixture.shares);
-    free(bag->mixture.expected);
-    free(bag->mixture.mixed);
-    free(bag->mixture.sums);
+    free(bag->memory);
 }
 
 double bag_log_likelihood(const struct bag *bag)
 {
-    double sum = bag->log_scale;
-    for (size_t w = 0; w < bag->words; w++)
-        sum += bag_count(bag, w) * portable_log(bag_mixed(bag, w));
-    return sum;
+    const struct mixture *mixture = &bag->mixture;
+    return bag->log_scale + mixture_kernels()->sum_logs(mixture->counts, mixture->mixed, mixture->words);
 }

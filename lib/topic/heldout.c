@@ -28,13 +28,17 @@ void heldout_init(struct heldout *heldout, const struct model *model,
     *heldout = (struct heldout){.model = model,
                                 .settings = settings,
                                 .slots = NEW_ARRAY(uint32_t, model->words.count),
-                                .centre = NEW_ARRAY(double, model->topics.count)};
+                                .centre = alloc_aligned(model->topics.count, sizeof(double))};
+    word_cache_init(&heldout->cache, model);
 }
 
 void heldout_release(struct heldout *heldout)
 {
     free(heldout->tokens.items);
     free(heldout->words.items);
+    word_cache_release(&heldout->cache);
+    bag_release(&heldout->bag);
+    bag_release(&heldout->hidden);
     free(heldout->slots);
     free(heldout->centre);
 }
@@ -57,8 +61,8 @@ static size_t look_up_tokens(struct heldout *heldout, struct span text, struct p
     return unknown;
 }
 
-// Makes a bag of every `step`th token from `first` on.
-static void fill_bag(struct bag *bag, struct heldout *heldout, size_t first, size_t step,
+// Makes a bag of every `step`th token from `first` on, as bag_load does.
+static uint32_t fill_bag(struct bag *bag, struct heldout *heldout, size_t first, size_t step,
                      struct place at)
 {
     heldout->words.len = 0;
@@ -75,7 +79,7 @@ static void fill_bag(struct bag *bag, struct heldout *heldout, size_t first, siz
     if (heldout->words.len * heldout->model->topics.count > HELDOUT_CELLS_MOST)
         fail_at(at, "the document's distinct words times the model's topics exceed %d; split it",
                 HELDOUT_CELLS_MOST);
-    bag_init(bag, heldout->model, heldout->words.items, heldout->words.len);
+    return bag_load(bag, &heldout->cache, heldout->words.items, heldout->words.len);
 }
 
 static double lower_bound(struct heldout *heldout, struct bag *bag)
@@ -110,16 +114,6 @@ static double complete(struct heldout *heldout, struct bag *seen, struct bag *hi
     return bag_log_likelihood(hidden) - (double)hidden->tokens * portable_log(total);
 }
 
-static bool is_possible(const struct heldout *heldout, const struct bag *bag,
-                        struct heldout_score *score)
-{
-    if (bag->impossible == STRTAB_NONE)
-        return true;
-    score->loglik = -INFINITY;
-    score->impossible = strtab_key(&heldout->model->words, bag->impossible);
-    return false;
-}
-
 struct heldout_score heldout_document(struct heldout *heldout, struct span tokens, uint64_t number,
                                       struct place at)
 {
@@ -130,23 +124,21 @@ struct heldout_score heldout_document(struct heldout *heldout, struct span token
     if (!score.tokens)
         return score;
 
-    struct bag bag, hidden = {.impossible = STRTAB_NONE};
-    fill_bag(&bag, heldout, 0, step, at);
-    if (method == HELDOUT_COMPLETION)
-        fill_bag(&hidden, heldout, 1, step, at);
-    if (is_possible(heldout, &bag, &score) && is_possible(heldout, &hidden, &score)) {
-        struct estimate estimate = {0};
-        if (method == HELDOUT_PARTICLE)
-            estimate = sample(heldout, &bag, number);
-        else if (method == HELDOUT_VARIATIONAL)
-            estimate.loglik = lower_bound(heldout, &bag);
-        else
-            estimate.loglik = complete(heldout, &bag, &hidden);
+    uint32_t impossible = fill_bag(&heldout->bag, heldout, 0, step, at);
+    if (method == HELDOUT_COMPLETION && impossible == STRTAB_NONE)
+        impossible = fill_bag(&heldout->hidden, heldout, 1, step, at);
+    if (impossible != STRTAB_NONE) {
+        score.loglik = -INFINITY;
+        score.impossible = strtab_key(&heldout->model->words, impossible);
+    } else if (method == HELDOUT_PARTICLE) {
+        struct estimate estimate = sample(heldout, &heldout->bag, number);
         score.loglik = estimate.loglik;
         score.variance = estimate.variance;
+    } else if (method == HELDOUT_VARIATIONAL) {
+        score.loglik = lower_bound(heldout, &heldout->bag);
+    } else {
+        score.loglik = complete(heldout, &heldout->bag, &heldout->hidden);
     }
-    bag_release(&bag);
-    bag_release(&hidden);
     return score;
 }
 

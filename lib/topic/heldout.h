@@ -57,6 +57,8 @@ struct heldout {
     const struct heldout_settings *settings;
     ARRAY(uint32_t) tokens;
     ARRAY(struct word_count) words;
+    struct word_cache cache;
+    struct bag bag, hidden; // the second is the half that completion scores
     uint32_t *slots; // [word]: its place in `words` from 1, while counting; else 0
     double *centre;  // [topic]
 };

@@ -16,10 +16,10 @@ static double *information_of(const struct bag *bag, const struct prior *prior)
     memcpy(matrix, prior->precision, n * n * sizeof *matrix);
     for (size_t k = 0; k < bag->mixture.topics; k++)
         total += shares[k];
-    for (size_t w = 0; w < bag->words; w++)
+    for (size_t w = 0; w < bag->mixture.words; w++)
         for (size_t i = 0; i < n; i++) {
-            score[i] = shares[i] * ((double)*bag_weight(bag, w, i) / bag_mixed(bag, w) - 1 / total);
-            double repeated = score[i] * bag_count(bag, w);
+            score[i] = shares[i] * ((double)bag_weights(bag, w)[i] / bag->mixture.mixed[w] - 1 / total);
+            double repeated = score[i] * bag->mixture.counts[w];
             for (size_t j = 0; j <= i; j++)
                 matrix[i * n + j] += repeated * score[j];
         }
@@ -93,20 +93,20 @@ static void mix_words(struct laplace *laplace, double *gap)
     const struct mixture *mixture = &laplace->bag->mixture;
     size_t topics = mixture->topics;
     memset(laplace->slope, 0, topics * sizeof *laplace->slope);
-    for (size_t block = 0; block < mixture->blocks; block++) {
-        const float *weights = (const float *)(mixture->weights + block * topics);
-        size_t words = MIN(LANES, laplace->bag->words - block * LANES);
+    for (size_t first = 0; first < mixture->words; first += LANES) {
+        const float *weights = bag_weights(laplace->bag, first);
+        size_t words = MIN(LANES, mixture->words - first), stride = mixture->stride;
         struct lane_floats mixed[LANES] = {0};
-        kernels->multiply_add((struct matrix_view){weights, words, 1, topics, LANES},
+        kernels->multiply_add((struct matrix_view){weights, words, stride, topics, 1},
                               laplace->shares, mixed);
         for (size_t w = 0; w < words; w++) {
-            float count = mixture->counts[block].lane[w];
+            float count = mixture->counts[first + w];
             for (size_t lane = 0; lane < LANES && gap; lane++)
                 gap[lane] += count * portable_log(mixed[w].lane[lane]);
             for (size_t lane = 0; lane < LANES; lane++)
                 mixed[w].lane[lane] = count / mixed[w].lane[lane];
         }
-        kernels->multiply_add((struct matrix_view){weights, topics, LANES, words, 1}, mixed,
+        kernels->multiply_add((struct matrix_view){weights, topics, 1, words, stride}, mixed,
                               laplace->slope);
     }
 }

@@ -92,7 +92,7 @@ static struct estimate pool_groups(const double *logliks, size_t groups)
 struct estimate particle_follow(const struct particle_path *path, size_t particles,
                                 struct random *random)
 {
-    size_t groups = MAX(lane_blocks(particles), 2);
+    size_t groups = MAX(round_up(particles, LANES) / LANES, 2);
     double *logliks = NEW_ARRAY(double, groups);
     for (size_t g = 0; g < groups; g++)
         logliks[g] = follow_group(path, random);

@@ -55,14 +55,14 @@ static double split_topics(struct sampler *sampler, const struct bag *bag, size_
     size_t topics = sampler->chains.topics, first = sampler->choices.len;
     double total = 0, best = 0, rest = 0;
     for (size_t k = 0; k < topics; k++) {
-        double guided = *bag_weight(bag, word, k) * sampler->guide[k];
+        double guided = bag_weights(bag, word)[k] * sampler->guide[k];
         total += guided;
         best = MAX(best, guided);
     }
     double least = MIN(best, total * LIKELY_SHARE);
     float *rests = sampler->rests + word * topics;
     for (size_t k = 0; k < topics; k++) {
-        float weight = *bag_weight(bag, word, k);
+        float weight = bag_weights(bag, word)[k];
         if (weight * sampler->guide[k] >= least)
             ARRAY_PUSH(sampler->choices, (struct gibbs_choice){(int32_t)k, weight});
         else
@@ -70,7 +70,7 @@ static double split_topics(struct sampler *sampler, const struct bag *bag, size_
         rests[k] = (float)rest;
     }
     sampler->chains.words[word] = (struct gibbs_word){NULL, rests, sampler->choices.len - first,
-                                                      (size_t)bag_count(bag, word)};
+                                                      (size_t)bag->mixture.counts[word]};
     return total;
 }
 
@@ -80,10 +80,10 @@ static double prepare_words(struct sampler *sampler, const struct bag *bag)
     double alpha_sum = sampler->prior->alpha_sum;
     double sum = bag->log_scale + portable_log_gamma(alpha_sum) -
                  portable_log_gamma(alpha_sum + (double)bag->tokens);
-    for (size_t w = 0; w < bag->words; w++)
-        sum += bag_count(bag, w) * portable_log(split_topics(sampler, bag, w) * FIRST_STRENGTH);
+    for (size_t w = 0; w < bag->mixture.words; w++)
+        sum += bag->mixture.counts[w] * portable_log(split_topics(sampler, bag, w) * FIRST_STRENGTH);
     const struct gibbs_choice *likely = sampler->choices.items;
-    for (size_t w = 0; w < bag->words; likely += sampler->chains.words[w++].likely_count)
+    for (size_t w = 0; w < bag->mixture.words; likely += sampler->chains.words[w++].likely_count)
         sampler->chains.words[w].likely = likely;
     return sum;
 }
@@ -169,20 +169,20 @@ static struct sampler sampler_new(const struct bag *bag, const struct prior *pri
     size_t topics = bag->mixture.topics;
     return (struct sampler){
         .chains = {.topics = topics,
-                   .word_count = bag->words,
-                   .words = NEW_ARRAY(struct gibbs_word, bag->words),
+                   .word_count = bag->mixture.words,
+                   .words = NEW_ARRAY(struct gibbs_word, bag->mixture.words),
                    .inverse_guide = NEW_ARRAY(float, topics),
                    .prior = NEW_ARRAY(float, topics),
                    .assigned = alloc_aligned(bag->tokens, sizeof(struct lane_ints)),
                    .counts = alloc_aligned(topics, sizeof(struct lane_ints)),
                    .candidates = alloc_aligned(bag->tokens, sizeof(struct lane_ints)),
-                   .sums = bag->mixture.sums},
+                   .sums = alloc_aligned(topics, sizeof(struct lane_floats))},
         .prior = prior,
         .tokens = bag->tokens,
         .stages = stages_for(topics, bag->tokens),
-        .guide = NEW_ARRAY(double, topics),
+        .guide = alloc_aligned(topics, sizeof(double)),
         .current = NEW_ARRAY(double, topics),
-        .rests = NEW_ARRAY(float, bag->words *topics),
+        .rests = NEW_ARRAY(float, bag->mixture.words *topics),
         .ratios = NEW_ARRAY(struct scaled, bag->tokens + 1),
     };
 }
@@ -195,6 +195,7 @@ static void sampler_release(struct sampler *sampler)
     free(sampler->chains.assigned);
     free(sampler->chains.counts);
     free(sampler->chains.candidates);
+    free(sampler->chains.sums);
     free(sampler->guide);
     free(sampler->current);
     free(sampler->rests);

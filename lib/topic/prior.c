@@ -4,6 +4,7 @@
 
 #include "base/cholesky.h"
 #include "base/number.h"
+#include "base/portable_math.h"
 #include "simd/mixture_kernels.h"
 
 // Past this, a topic's share of the mixture is 0 or 1 to any precision.
@@ -47,11 +48,15 @@ void prior_rows_release(struct prior_rows *rows)
 // Takes over `alpha`. A trainer gives 0 to a topic that it never used.
 static void set_dirichlet(struct prior *prior, double *alpha, size_t topics)
 {
-    *prior = (struct prior){.kind = PRIOR_DIRICHLET, .alpha = alpha};
+    *prior = (struct prior){.kind = PRIOR_DIRICHLET, .alpha = alpha, .alpha_floats = alloc_aligned(topics, sizeof(float))};
     for (size_t k = 0; k < topics; k++) {
         alpha[k] = MAX(alpha[k], MIXTURE_LEAST);
         prior->alpha_sum += alpha[k];
+        prior->log_beta += portable_log_gamma(alpha[k]);
     }
+    prior->log_beta -= portable_log_gamma(prior->alpha_sum);
+    for (size_t k = 0; k < round_up(topics, LANES); k++)
+        prior->alpha_floats[k] = k < topics ? (float)alpha[k] : MIXTURE_LEAST;
 }
 
 static void init_dirichlet(struct prior *prior, const struct prior_rows *rows, size_t topics,
@@ -186,6 +191,7 @@ double *alpha_list_parse(struct span list, size_t topics)
 void prior_release(struct prior *prior)
 {
     free(prior->alpha);
+    free(prior->alpha_floats);
     free(prior->mean);
     free(prior->precision);
 }

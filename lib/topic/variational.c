@@ -38,14 +38,14 @@ void variational_iterate(struct bag *bag, void (*round)(void *context, struct mi
 double variational_word_terms(const struct bag *bag, double *expected)
 {
     const struct mixture *mixture = &bag->mixture;
-    double total = 0, sum = bag_log_likelihood(bag);
+    double total = 0;
     for (size_t k = 0; k < mixture->topics; k++)
         total += mixture->expected[k];
-    for (size_t k = 0; k < mixture->topics; k++) {
-        expected[k] = mixture->expected[k] / total * (double)bag->tokens;
-        sum -= expected[k] * portable_log(mixture->shares[k]);
-    }
-    return sum;
+    double correction = (double)bag->tokens / total;
+    for (size_t k = 0; k < mixture->topics; k++)
+        expected[k] = mixture->expected[k] * correction;
+    return bag_log_likelihood(bag) -
+           correction * mixture_kernels()->sum_logs(mixture->expected, mixture->shares, mixture->topics);
 }
 
 static void dirichlet_round(void *alpha, struct mixture *mixture)
@@ -56,19 +56,12 @@ static void dirichlet_round(void *alpha, struct mixture *mixture)
 double variational_dirichlet(struct bag *bag, const struct prior *prior, double *centre)
 {
     size_t topics = bag->mixture.topics;
-    float *alpha = alloc_aligned(topics, sizeof *alpha);
-    for (size_t k = 0; k < lane_blocks(topics) * LANES; k++)
-        alpha[k] = k < topics ? (float)prior->alpha[k] : 1;
-    variational_iterate(bag, dirichlet_round, alpha);
-    free(alpha);
-
-    // With the posterior's parameters at alpha plus the expected counts, the digammas cancel.
-    double bound = variational_word_terms(bag, centre) + portable_log_gamma(prior->alpha_sum) -
-                   portable_log_gamma(prior->alpha_sum + (double)bag->tokens);
-    for (size_t k = 0; k < topics; k++) {
+    variational_iterate(bag, dirichlet_round, prior->alpha_floats);
+    double word_terms = variational_word_terms(bag, centre);
+    for (size_t k = 0; k < topics; k++)
         centre[k] += prior->alpha[k];
-        if (centre[k] > prior->alpha[k] * (1 + 1e-12))
-            bound += portable_log_gamma(centre[k]) - portable_log_gamma(prior->alpha[k]);
-    }
-    return bound;
+    // With the posterior's parameters at alpha plus the expected counts, the digammas cancel.
+    double log_beta = mixture_kernels()->sum_log_gammas(centre, topics) -
+                      portable_log_gamma(prior->alpha_sum + (double)bag->tokens);
+    return word_terms + (log_beta - prior->log_beta);
 }
