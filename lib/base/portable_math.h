@@ -51,7 +51,8 @@ ALWAYS_INLINE double portable_log_gamma(double x)
 {
     double pair = x * (x + 7), steps = pair * (pair + 6) * ((pair + 10) * (pair + 12));
     double y = x + 8, inverse = 1 / y, s = inverse * inverse;
-    double series = 1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s * (1.0 / 1680 - s * (1.0 / 1188))));
+    double series =
+        1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s * (1.0 / 1680 - s * (1.0 / 1188))));
     double log_root_two_pi = 0.91893853320467274178;
     return (y - 0.5) * portable_log_normal(y) - y + log_root_two_pi + series * inverse -
            portable_log_normal(steps);

@@ -58,15 +58,19 @@ ALWAYS_INLINE quad mix_words(const slice *weights, const slice *shares, size_t s
     slice sums[WORD_GROUP][SLICES] = {0};
 #pragma GCC unroll 4
     for (size_t i = 0; i < slices; i += SLICES)
-        EACH_WORD (w) {
+        EACH_WORD(w)
+        {
             sums[w][0] += weights[w * slices + i] * shares[i];
             if (SLICES > 1)
                 sums[w][SLICES - 1] += weights[w * slices + i + 1] * shares[i + 1];
         }
     quad folded[WORD_GROUP];
-    EACH_WORD (w) {
+    EACH_WORD(w)
+    {
         slice low = sums[w][0], high = sums[w][SLICES - 1];
-        folded[w] = __builtin_shufflevector(low, low, 0, 1, 2, 3) + __builtin_shufflevector(high, high, LAST_QUAD, LAST_QUAD + 1, LAST_QUAD + 2, LAST_QUAD + 3);
+        folded[w] = __builtin_shufflevector(low, low, 0, 1, 2, 3) +
+                    __builtin_shufflevector(high, high, LAST_QUAD, LAST_QUAD + 1, LAST_QUAD + 2,
+                                            LAST_QUAD + 3);
     }
     quad front = __builtin_shufflevector(folded[0], folded[1], 0, 4, 1, 5) +
                  __builtin_shufflevector(folded[0], folded[1], 2, 6, 3, 7);
@@ -93,8 +97,9 @@ ALWAYS_INLINE void expect_into(struct mixture fixed, size_t slices, slice *sums)
             quad ratio = ratios[(w - first) / WORD_GROUP];
 #pragma GCC unroll 4
             for (size_t i = 0; i < slices; i++)
-                sums[i] += (weights[i] * ratio[0] + weights[slices + i] * ratio[1]) +
-                           (weights[2 * slices + i] * ratio[2] + weights[3 * slices + i] * ratio[3]);
+                sums[i] +=
+                    (weights[i] * ratio[0] + weights[slices + i] * ratio[1]) +
+                    (weights[2 * slices + i] * ratio[2] + weights[3 * slices + i] * ratio[3]);
         }
     }
 #pragma GCC unroll 4
@@ -363,5 +368,5 @@ static void multiply_add(struct matrix_view matrix, const struct lane_floats *in
     }
 }
 
-const struct mixture_kernels SIMD_TABLE(mixture) = {expect, dirichlet_shares, sum_logs, sum_log_gammas, gibbs_sweep,
-                                                    multiply_add};
+const struct mixture_kernels SIMD_TABLE(mixture) = {expect,         dirichlet_shares, sum_logs,
+                                                    sum_log_gammas, gibbs_sweep,      multiply_add};

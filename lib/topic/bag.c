@@ -94,5 +94,6 @@ void bag_release(struct bag *bag)
 double bag_log_likelihood(const struct bag *bag)
 {
     const struct mixture *mixture = &bag->mixture;
-    return bag->log_scale + mixture_kernels()->sum_logs(mixture->counts, mixture->mixed, mixture->words);
+    return bag->log_scale +
+           mixture_kernels()->sum_logs(mixture->counts, mixture->mixed, mixture->words);
 }

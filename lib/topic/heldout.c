@@ -63,7 +63,7 @@ static size_t look_up_tokens(struct heldout *heldout, struct span text, struct p
 
 // Makes a bag of every `step`th token from `first` on, as bag_load does.
 static uint32_t fill_bag(struct bag *bag, struct heldout *heldout, size_t first, size_t step,
-                     struct place at)
+                         struct place at)
 {
     heldout->words.len = 0;
     for (size_t i = first; i < heldout->tokens.len; i += step) {

@@ -59,8 +59,8 @@ struct heldout {
     ARRAY(struct word_count) words;
     struct word_cache cache;
     struct bag bag, hidden; // the second is the half that completion scores
-    uint32_t *slots; // [word]: its place in `words` from 1, while counting; else 0
-    double *centre;  // [topic]
+    uint32_t *slots;        // [word]: its place in `words` from 1, while counting; else 0
+    double *centre;         // [topic]
 };
 
 // The model must have a prior.

@@ -18,7 +18,8 @@ static double *information_of(const struct bag *bag, const struct prior *prior)
         total += shares[k];
     for (size_t w = 0; w < bag->mixture.words; w++)
         for (size_t i = 0; i < n; i++) {
-            score[i] = shares[i] * ((double)bag_weights(bag, w)[i] / bag->mixture.mixed[w] - 1 / total);
+            score[i] =
+                shares[i] * ((double)bag_weights(bag, w)[i] / bag->mixture.mixed[w] - 1 / total);
             double repeated = score[i] * bag->mixture.counts[w];
             for (size_t j = 0; j <= i; j++)
                 matrix[i * n + j] += repeated * score[j];

@@ -81,7 +81,8 @@ static double prepare_words(struct sampler *sampler, const struct bag *bag)
     double sum = bag->log_scale + portable_log_gamma(alpha_sum) -
                  portable_log_gamma(alpha_sum + (double)bag->tokens);
     for (size_t w = 0; w < bag->mixture.words; w++)
-        sum += bag->mixture.counts[w] * portable_log(split_topics(sampler, bag, w) * FIRST_STRENGTH);
+        sum +=
+            bag->mixture.counts[w] * portable_log(split_topics(sampler, bag, w) * FIRST_STRENGTH);
     const struct gibbs_choice *likely = sampler->choices.items;
     for (size_t w = 0; w < bag->mixture.words; likely += sampler->chains.words[w++].likely_count)
         sampler->chains.words[w].likely = likely;

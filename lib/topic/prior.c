@@ -48,7 +48,9 @@ void prior_rows_release(struct prior_rows *rows)
 // Takes over `alpha`. A trainer gives 0 to a topic that it never used.
 static void set_dirichlet(struct prior *prior, double *alpha, size_t topics)
 {
-    *prior = (struct prior){.kind = PRIOR_DIRICHLET, .alpha = alpha, .alpha_floats = alloc_aligned(topics, sizeof(float))};
+    *prior = (struct prior){.kind = PRIOR_DIRICHLET,
+                            .alpha = alpha,
+                            .alpha_floats = alloc_aligned(topics, sizeof(float))};
     for (size_t k = 0; k < topics; k++) {
         alpha[k] = MAX(alpha[k], MIXTURE_LEAST);
         prior->alpha_sum += alpha[k];

@@ -15,10 +15,10 @@ enum prior_kind {
 
 struct prior {
     enum prior_kind kind;
-    double *alpha; // none is 0
+    double *alpha;       // none is 0
     float *alpha_floats; // the same, for the kernels
     double alpha_sum;
-    double log_beta; // the logarithm of the Dirichlet's normaliser
+    double log_beta;   // the logarithm of the Dirichlet's normaliser
     size_t dimensions; // the topics; or one fewer, and then the last topic's coordinate is 0
     double *mean;
     double *precision; // the inverse of the covariance

@@ -44,8 +44,9 @@ double variational_word_terms(const struct bag *bag, double *expected)
     double correction = (double)bag->tokens / total;
     for (size_t k = 0; k < mixture->topics; k++)
         expected[k] = mixture->expected[k] * correction;
-    return bag_log_likelihood(bag) -
-           correction * mixture_kernels()->sum_logs(mixture->expected, mixture->shares, mixture->topics);
+    return bag_log_likelihood(bag) - correction * mixture_kernels()->sum_logs(mixture->expected,
+                                                                              mixture->shares,
+                                                                              mixture->topics);
 }
 
 static void dirichlet_round(void *alpha, struct mixture *mixture)

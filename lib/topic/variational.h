@@ -4,8 +4,8 @@
 #include "topic/bag.h"
 
 // Returns the lower bound on the log-likelihood, and leaves the bag's mixture at the optimum.
-// `centre`, from alloc_aligned, gets a number for each topic: under a Dirichlet prior the posterior's parameter, and
-// under a logistic normal one the mean of its coordinate.
+// `centre`, from alloc_aligned, gets a number for each topic: under a Dirichlet prior the
+// posterior's parameter, and under a logistic normal one the mean of its coordinate.
 double variational_dirichlet(struct bag *bag, const struct prior *prior, double *centre);
 double variational_logistic(struct bag *bag, const struct prior *prior, double *centre);
 
