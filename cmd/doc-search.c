@@ -1,0 +1,31 @@
+#include "io/output.h"
+#include "topic/doc_search.h"
+#include "topic/hits.h"
+#include "topic/topics.h"
+
+int main(int argc, char **argv)
+{
+    struct doc_search_job job = {.top_words = TOP_WORDS_DEFAULT, .top_hits = HITS_DEFAULT};
+    const struct option_row options[] = {
+        OPTION_TOPICS(&job.topics_path),
+        OPTION_COUNT('k', "top", &job.top_hits, 1, UINT32_MAX, "hits for each topic (50)"),
+        OPTION_TOP_WORDS(&job.top_words),
+        OPTION_TEXT(0, "title", "FIELD", &job.title_field,
+                    "the documents' title, by number or name (the last label)"),
+        OPTION_FLAG(0, "as-is", &job.as_is, "go on though the corpus doesn't look tokenised"),
+        OPTIONS_END,
+    };
+    const struct tool tool = {
+        .name = "doc-search",
+        .usage = "-t TOPICS [OPTION]... [CORPUS]...",
+        .summary = "Rank tokenised documents by BM25 for each topic as a query, in one pass.",
+        .example = "tokenize articles.tsv | doc-search -t topics.tsv | title-match",
+        .takes = TAKES_HEADER | TAKES_TEXT | TAKES_SCORES,
+        .options = options,
+    };
+    struct cli cli = cli_parse(&tool, argc, argv);
+    if (!job.topics_path)
+        fail_usage("give the topics with -t");
+    doc_search(&job, &cli);
+    return output_close();
+}

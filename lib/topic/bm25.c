@@ -1,0 +1,255 @@
+#include "topic/bm25.h"
+
+#include <math.h>
+
+#include "run/threads.h"
+#include "topic/word_scan.h"
+
+#define K1 1.2
+#define B 0.75
+
+enum {
+    STRETCH_DOCUMENTS = 4096, // whose scores are added up at once, in the cache
+    ROUND_HITS = 1 << 16      // held at once, unless each thread's topic has more
+};
+
+struct posting {
+    uint32_t document, times;
+};
+
+struct postings {
+    struct posting *items;
+    size_t len, capacity;
+};
+
+// Documents are numbered among those that hold a word.
+struct bm25 {
+    const struct topic_set *topics;
+    struct word_finder *finder;
+    struct postings *postings; // by word
+    ARRAY(uint32_t) lengths;
+    ARRAY(size_t) title_ends;
+    struct buf titles;
+    uint64_t documents, tokens; // of the whole corpus
+};
+
+struct bm25_scanner {
+    const struct word_finder *finder;
+    struct word_scan scan;
+    uint32_t *times; // by word, in this document
+    uint32_t *seen;  // the words with any
+    uint64_t documents, tokens;
+};
+
+// In `found`, this is followed by the words and the title.
+struct found_document {
+    uint32_t length, words, title_len;
+};
+
+struct found_word {
+    uint32_t word, times;
+};
+
+struct bm25 *bm25_new(const struct topic_set *topics)
+{
+    struct bm25 *index = NEW(struct bm25);
+    index->topics = topics;
+    index->finder = word_finder_new(&topics->words);
+    index->postings = NEW_ARRAY(struct postings, topics->words.count);
+    return index;
+}
+
+void bm25_free(struct bm25 *index)
+{
+    for (uint32_t word = 0; word < index->topics->words.count; word++)
+        free(index->postings[word].items);
+    free(index->postings);
+    word_finder_free(index->finder);
+    free(index->lengths.items);
+    free(index->title_ends.items);
+    buf_release(&index->titles);
+    free(index);
+}
+
+const struct strtab *bm25_tokens(const struct bm25 *index)
+{
+    return word_finder_tokens(index->finder);
+}
+
+struct bm25_scanner *bm25_scanner_new(const struct bm25 *index)
+{
+    struct bm25_scanner *scanner = alloc_aligned(1, sizeof *scanner);
+    size_t words = index->topics->words.count;
+    scanner->finder = index->finder;
+    scanner->times = alloc_aligned(words, sizeof *scanner->times);
+    scanner->seen = alloc_aligned(words + 1, sizeof *scanner->seen);
+    return scanner;
+}
+
+void bm25_scan(struct bm25_scanner *scanner, struct span title, struct span tokens,
+               struct buf *found)
+{
+    struct word_scan *scan = &scanner->scan;
+    uint32_t *times = scanner->times, *seen = scanner->seen, words = 0;
+    for (word_scan_start(scan, scanner->finder, tokens); word_scan_next(scan);) {
+        for (size_t i = 0; i < scan->hit_count; i++) {
+            uint32_t word = seen[words] = scan->hits[i].word;
+            words += !times[word]++;
+        }
+    }
+    scanner->documents += scan->tokens > 0;
+    scanner->tokens += scan->tokens;
+    if (!words)
+        return;
+    struct found_document document = {scan->tokens, words, (uint32_t)title.len};
+    buf_add_bytes(found, &document, sizeof document);
+    char *out = buf_reserve(found, words * sizeof(struct found_word));
+    for (uint32_t i = 0; i < words; i++) {
+        struct found_word word = {seen[i], times[seen[i]]};
+        memcpy(out + i * sizeof word, &word, sizeof word);
+        times[word.word] = 0;
+    }
+    found->len += words * sizeof(struct found_word);
+    buf_add(found, title);
+}
+
+void bm25_add(struct bm25 *index, struct span found)
+{
+    for (const char *at = found.data; at < span_end(found);) {
+        struct found_document document;
+        memcpy(&document, at, sizeof document);
+        at += sizeof document;
+        if (index->lengths.len == UINT32_MAX)
+            fail("more than %u documents hold a topic word; search a part of them", UINT32_MAX);
+        uint32_t number = (uint32_t)ARRAY_PUSH(index->lengths, document.length);
+        for (struct found_word word; document.words--; at += sizeof word) {
+            memcpy(&word, at, sizeof word);
+            ARRAY_PUSH(index->postings[word.word], (struct posting){number, word.times});
+        }
+        buf_add_bytes(&index->titles, at, document.title_len);
+        ARRAY_PUSH(index->title_ends, index->titles.len);
+        at += document.title_len;
+    }
+}
+
+void bm25_merge(struct bm25 *index, struct bm25_scanner *scanner)
+{
+    index->documents += scanner->documents;
+    index->tokens += scanner->tokens;
+    word_scan_release(&scanner->scan);
+    free(scanner->times);
+    free(scanner->seen);
+    free(scanner);
+}
+
+uint64_t bm25_documents(const struct bm25 *index)
+{
+    return index->documents;
+}
+
+size_t bm25_documents_with(const struct bm25 *index, uint32_t word)
+{
+    return index->postings[word].len;
+}
+
+struct span bm25_title(const struct bm25 *index, struct hit hit)
+{
+    size_t start = hit.id ? index->title_ends.items[hit.id - 1] : 0;
+    return (struct span){index->titles.data + start, index->title_ends.items[hit.id] - start};
+}
+
+// A query's word, and the postings that are still to be scored.
+struct term {
+    const struct posting *next, *end;
+    double weight;
+};
+
+struct ranker {
+    double scores[STRETCH_DOCUMENTS];
+    uint16_t scored[STRETCH_DOCUMENTS + 1];
+    ARRAY(struct term) terms;
+};
+
+// Some topics that are searched for side by side.
+struct round {
+    const struct bm25 *index;
+    const struct topic_entry *topics;
+    struct topk *best;
+    size_t k;
+    struct ranker *rankers; // by thread
+};
+
+// Scores the documents from `first` on, and returns the next after them that holds a word.
+static uint64_t rank_stretch(const struct bm25 *index, struct ranker *ranker, uint64_t first,
+                             struct topk *best)
+{
+    const uint32_t *lengths = index->lengths.items;
+    double per_token = K1 * B * (double)index->documents / (double)index->tokens;
+    uint64_t next = UINT64_MAX;
+    size_t count = 0;
+    for (size_t i = 0; i < ranker->terms.len; i++) {
+        struct term term = ranker->terms.items[i];
+        for (; term.next < term.end && term.next->document < first + STRETCH_DOCUMENTS;
+             term.next++) {
+            size_t slot = term.next->document - first;
+            double times = term.next->times, length = lengths[term.next->document];
+            ranker->scored[count] = (uint16_t)slot;
+            count += ranker->scores[slot] == 0;
+            ranker->scores[slot] +=
+                term.weight * times / (times + K1 * (1 - B) + per_token * length);
+        }
+        ranker->terms.items[i].next = term.next;
+        next = term.next < term.end ? MIN(next, term.next->document) : next;
+    }
+    for (size_t i = 0; i < count; i++) {
+        topk_offer(best, ranker->scores[ranker->scored[i]], first + ranker->scored[i]);
+        ranker->scores[ranker->scored[i]] = 0;
+    }
+    return next;
+}
+
+static void rank_topic(void *context, size_t number, size_t thread)
+{
+    const struct round *round = context;
+    const struct bm25 *index = round->index;
+    const struct topic_entry *topic = &round->topics[number];
+    struct ranker *ranker = &round->rankers[thread];
+    ranker->terms.len = 0;
+    for (size_t i = 0; i < topic->word_count; i++) {
+        const struct postings *list = &index->postings[topic_word_ids(index->topics, topic)[i]];
+        double with = (double)list->len, without = (double)index->documents - with;
+        if (list->len)
+            ARRAY_PUSH(ranker->terms,
+                       (struct term){list->items, list->items + list->len,
+                                     (K1 + 1) * log1p((without + .5) / (with + .5))});
+    }
+    struct topk best = round->best[number]; // a copy, as its neighbours are other threads'
+    topk_start(&best, round->k, 0);
+    for (uint64_t next = 0; ranker->terms.len && next != UINT64_MAX;)
+        next = rank_stretch(index, ranker, next, &best);
+    topk_sort(&best);
+    round->best[number] = best;
+}
+
+void bm25_search(const struct bm25 *index, size_t k, size_t threads,
+                 void (*take)(void *context, const struct topic_entry *topic,
+                              const struct hit *hits, size_t count),
+                 void *context)
+{
+    size_t topics = index->topics->topics.len, most = MIN(MAX(ROUND_HITS / k, threads), topics);
+    struct round round = {index, .best = NEW_ARRAY(struct topk, most), .k = k,
+                          .rankers = NEW_ARRAY(struct ranker, threads)};
+    for (size_t first = 0; first < topics; first += most) {
+        size_t count = MIN(most, topics - first);
+        round.topics = index->topics->topics.items + first;
+        parallel_for(threads, count, rank_topic, &round);
+        for (size_t i = 0; i < count; i++)
+            take(context, &round.topics[i], round.best[i].hits.items, round.best[i].hits.len);
+    }
+    for (size_t i = 0; i < most; i++)
+        topk_release(&round.best[i]);
+    for (size_t i = 0; i < threads; i++)
+        free(round.rankers[i].terms.items);
+    free(round.best);
+    free(round.rankers);
+}
