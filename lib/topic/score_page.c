@@ -32,6 +32,7 @@ const char score_page_style[] =
     "  word-spacing: .3em }\n"
     ".best { font-weight: 700 }\n"
     "small { display: block; font-size: .72rem; font-weight: 400 }\n"
+    "td small { color: inherit; opacity: .8 }\n"
     "th button { all: unset; cursor: pointer }\n"
     "th button:focus-visible { outline: 2px solid rgb(var(--tint)) }\n"
     "th button::after { content: '\\25be'; display: inline-block; width: 0; opacity: 0 }\n"
