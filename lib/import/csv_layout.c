@@ -135,7 +135,7 @@ static const struct shape *header_by_shape(const struct guess *guess, size_t wid
     for (size_t i = 0; i < guess->count; i++)
         fullest = MAX(fullest, guess->shapes[i].filled);
     for (const struct shape *row = guess->shapes; row < guess->shapes + guess->count; row++)
-        if (row->cells + 1 >= width && (!row->is_title || fullest == 1) &&
+        if ((row->cells >= width || row->filled == fullest) && (!row->is_title || fullest == 1) &&
             (row->filled * 2 > fullest || (row->cells == width && row->filled + 1 >= fullest)))
             return row;
     return guess->shapes;

@@ -3,6 +3,7 @@
 #include "import/csv_row.h"
 #include "import/formats.h"
 #include "import/rows.h"
+#include "import/text_file.h"
 #include "io/output.h"
 
 enum role {
@@ -23,6 +24,8 @@ struct ctd {
     size_t positions[ROLES];
     size_t width;       // 0 until the header or the first concept
     struct place title; // a line before those that has one cell
+    bool has_tabs;
+    bool in_row; // of CSV, whose quoted cells may span lines
     struct csv_row comma_row, tab_row;
     struct span cells[CELLS_MOST + 1];
     struct buf ids;
@@ -44,18 +47,20 @@ static bool has_quoted_cell(const struct ctd *ctd)
     return false;
 }
 
-// Returns 0 for a line whose quotes don't pair up. No value in CTD has a line end.
-static size_t split_line(struct ctd *ctd, const struct record *record)
+// Takes a line's cells as `row` has them, and returns 0 if its quotes don't pair up.
+static size_t try_cells(struct ctd *ctd, struct csv_row *row, const struct record *record)
 {
-    size_t count = split_fields(record->line, '\t', ctd->cells, CELLS_MOST);
-    bool has_tabs = count > 1;
-    if (has_tabs && !has_quoted_cell(ctd))
-        return count;
-    struct csv_row *row = has_tabs ? &ctd->tab_row : &ctd->comma_row;
     if (csv_row_try_line(row, record->line, record->at) == CSV_ROW_DONE)
         return take_cells(ctd, row);
     csv_row_drop(row);
-    return has_tabs ? count : 0;
+    return 0;
+}
+
+static size_t split_at_tabs(struct ctd *ctd, const struct record *record)
+{
+    size_t count = split_fields(record->line, '\t', ctd->cells, CELLS_MOST);
+    size_t unquoted = has_quoted_cell(ctd) ? try_cells(ctd, &ctd->tab_row, record) : 0;
+    return unquoted ? unquoted : count;
 }
 
 static bool read_header(struct ctd *ctd, size_t count, struct place at)
@@ -97,42 +102,62 @@ static void write_concept(struct ctd *ctd, struct place at)
             row_add_name(output_buf(), buf_span(&ctd->ids), name);
 }
 
-static void read_line(struct ctd *ctd, const struct record *record)
+static void read_row(struct ctd *ctd, size_t count, struct place at)
 {
-    size_t count = split_line(ctd, record), filled = 0;
+    size_t filled = 0;
     for (size_t i = 0; i < MIN(count, CELLS_MOST); i++)
         filled += ctd->cells[i].len > 0;
-    if (record->line.data[0] == '#' || span_starts_with(record->line, SPAN("\"#"))) {
-        read_header(ctd, count, record->at);
+    bool has_id = span_find(ctd->cells[ctd->positions[ID]], ':');
+    if (!filled || (!has_id && read_header(ctd, count, at)))
         return;
-    }
-    if (!count)
-        fail_at(record->at, "a quote is not closed, or text follows it");
-    if (!filled || (!span_find(record->line, ':') && read_header(ctd, count, record->at)))
-        return;
-    if (!ctd->width && (filled == 1 || count < 3) && !span_find(ctd->cells[1], ':')) {
-        ctd->title = ctd->title.line ? ctd->title : record->at;
+    if (!ctd->width && !has_id && (filled == 1 || count < 3)) {
+        ctd->title = ctd->title.line ? ctd->title : at;
         return;
     }
     if (!ctd->width && count != 8 && count != 9)
-        fail_at(record->at, "%zu columns, where CTD's vocabulary has 8 or 9", count);
+        fail_at(at, "%zu columns, where CTD's vocabulary has 8 or 9", count);
     ctd->width = ctd->width ? ctd->width : count;
     if (count != ctd->width)
-        fail_at(record->at, "%zu columns, where the table has %zu", count, ctd->width);
-    write_concept(ctd, record->at);
+        fail_at(at, "%zu column%s, where the table has %zu", count, count == 1 ? "" : "s",
+                ctd->width);
+    write_concept(ctd, at);
 }
 
-static void convert_file(const char *path)
+static void read_line(struct ctd *ctd, const struct record *record)
+{
+    struct span line = record->line;
+    if (!record->fields && !ctd->in_row)
+        return;
+    if (!ctd->width)
+        ctd->has_tabs = record->fields > 1;
+    if (!ctd->in_row &&
+        (span_starts_with(line, SPAN("#")) || span_starts_with(line, SPAN("\"#")))) {
+        bool has_tabs = record->fields > 1;
+        size_t count =
+            has_tabs ? split_at_tabs(ctd, record) : try_cells(ctd, &ctd->comma_row, record);
+        if (read_header(ctd, count, record->at))
+            ctd->has_tabs = has_tabs;
+    } else if (ctd->has_tabs && !ctd->in_row) {
+        read_row(ctd, split_at_tabs(ctd, record), record->at);
+    } else {
+        ctd->in_row = !csv_row_add_line(&ctd->comma_row, line, record->at);
+        if (!ctd->in_row)
+            read_row(ctd, take_cells(ctd, &ctd->comma_row), ctd->comma_row.at);
+    }
+}
+
+static void convert_file(const char *path, const char *encoding)
 {
     struct ctd ctd = {.positions = {0, 1, 2, 7, ABSENT}, .cells[ABSENT] = SPAN("")};
     csv_row_init(&ctd.comma_row, ',', true);
     csv_row_init(&ctd.tab_row, '\t', true);
-    struct reader *reader = reader_open((struct stream){.kind = STREAM_LINES, .path = path});
-    for (struct record record; reader_next(reader, &record); output_rows_done())
+    struct text_file *file = text_file_open(path, encoding);
+    for (struct record record; text_file_next(file, &record); output_rows_done())
         read_line(&ctd, &record);
+    csv_row_check_end(&ctd.comma_row);
     if (!ctd.width && ctd.title.line)
         fail_at(ctd.title, "this is not CTD's vocabulary: 8 or 9 columns split by tabs or commas");
-    reader_close(reader);
+    text_file_close(file);
     csv_row_release(&ctd.comma_row);
     csv_row_release(&ctd.tab_row);
     buf_release(&ctd.ids);
@@ -141,5 +166,5 @@ static void convert_file(const char *path)
 void import_ctd(const struct import_job *job)
 {
     for (size_t i = 0; import_input(job, i); i++)
-        convert_file(import_input(job, i));
+        convert_file(import_input(job, i), job->encoding);
 }

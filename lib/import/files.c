@@ -36,13 +36,7 @@ static void write_document(const char *path, struct span label, const char *enco
     if (!utf8_is_valid(label))
         fail_at((struct place){path, 0}, "the file's name is not UTF-8; rename it");
     struct buf text = {0};
-    struct text_file *file = text_file_open(path, encoding);
-    for (struct record record; text_file_next(file, &record);) {
-        if (label.len + text.len + record.line.len >= LINE_BYTES_MOST)
-            fail_at(record.at, "the document is longer than the limit of 1 GiB");
-        buf_add_field(&text, record.line, ' ');
-    }
-    text_file_close(file);
+    text_file_read_all(path, encoding, ' ', &text);
     row_add_value(output_buf(), label, '\t');
     row_add_value(output_buf(), span_trim(buf_span(&text)), '\n');
     output_rows_done();

@@ -4,6 +4,7 @@
 #include "import/formats.h"
 #include "import/python_string.h"
 #include "import/rows.h"
+#include "import/text_file.h"
 #include "io/output.h"
 
 struct printout {
@@ -128,10 +129,10 @@ static bool read_topic(struct printout *in)
     return true;
 }
 
-static void convert_file(const char *path)
+static void convert_file(const char *path, const char *encoding)
 {
     struct buf text = {0};
-    struct printout in = {.at = {read_whole_text(path, &text), 1}};
+    struct printout in = {.at = {text_file_read_all(path, encoding, '\n', &text), 1}};
     in.rest = buf_span(&text);
     bool is_list = span_starts_with(span_trim(in.rest), SPAN("[("));
     while (read_topic(&in))
@@ -151,5 +152,5 @@ void import_gensim_topics(const struct import_job *job)
 {
     row_write_header(&job->cli, "topic\twords");
     for (size_t i = 0; import_input(job, i); i++)
-        convert_file(import_input(job, i));
+        convert_file(import_input(job, i), job->encoding);
 }

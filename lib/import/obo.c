@@ -2,6 +2,7 @@
 // comment".
 #include "import/formats.h"
 #include "import/rows.h"
+#include "import/text_file.h"
 #include "io/output.h"
 
 #define SCOPES "EXACT|BROAD|NARROW|RELATED"
@@ -134,14 +135,13 @@ static bool is_continued(struct span line)
     return backslashes % 2 && find_unescaped(line, '!') == line.len;
 }
 
-static void convert_file(const char *path, const struct text_list *scopes)
+static void convert_file(const char *path, const struct import_job *job)
 {
-    struct obo obo = {.scopes = scopes};
+    struct obo obo = {.scopes = &job->scopes};
     struct buf joined = {0};
-    struct reader *reader =
-        reader_open((struct stream){.kind = STREAM_LINES, .path = path, .keep_blank = true});
+    struct text_file *file = text_file_open(path, job->encoding);
     struct record record = {0};
-    while (reader_next(reader, &record)) {
+    while (text_file_next(file, &record)) {
         bool goes_on = is_continued(record.line);
         buf_add_bytes(&joined, record.line.data, record.line.len - goes_on);
         if (goes_on)
@@ -152,8 +152,9 @@ static void convert_file(const char *path, const struct text_list *scopes)
     read_line(&obo, buf_span(&joined), record.at);
     end_stanza(&obo);
     if (!obo.any_term)
-        fail_at((struct place){reader_name(reader), 0}, "there is no [Term]; is this an OBO file?");
-    reader_close(reader);
+        fail_at((struct place){text_file_name(file), 0},
+                "there is no [Term]; is this an OBO file?");
+    text_file_close(file);
     struct buf *used[] = {&joined, &obo.id, &obo.alt_ids, &obo.name, &obo.synonyms, &obo.value};
     for (size_t i = 0; i < COUNT_OF(used); i++)
         buf_release(used[i]);
@@ -167,5 +168,5 @@ void import_obo(const struct import_job *job)
             if (span_choice(span_trim(scope), SCOPES) < 0)
                 fail_usage("--scope takes " SCOPES ", not %s", quoted(scope).text);
     for (size_t i = 0; import_input(job, i); i++)
-        convert_file(import_input(job, i), &job->scopes);
+        convert_file(import_input(job, i), job);
 }

@@ -93,20 +93,6 @@ bool filter_passes(const struct text_list *filter, struct span value)
     return !filter->len;
 }
 
-const char *read_whole_text(const char *path, struct buf *text)
-{
-    struct reader *reader =
-        reader_open((struct stream){.kind = STREAM_LINES, .path = path, .keep_blank = true});
-    for (struct record record; reader_next(reader, &record);) {
-        if (text->len + record.line.len > LINE_BYTES_MOST)
-            fail_at(record.at, "the file is longer than the limit of 1 GiB");
-        buf_add_field(text, record.line, '\n');
-    }
-    const char *name = reader_name(reader);
-    reader_close(reader);
-    return name;
-}
-
 static void *new_name_scratch(void *context)
 {
     (void)context;

@@ -22,9 +22,6 @@ size_t split_fields(struct span line, char separator, struct span *fields, size_
 // Everything passes an empty one.
 bool filter_passes(const struct text_list *filter, struct span value);
 
-// Adds all the lines of a small file, blank ones too, each with a newline, and returns its name.
-const char *read_whole_text(const char *path, struct buf *text);
-
 // Converts, in parallel, a terminology whose lines stand alone. `scratch` is a name_scratch.
 struct name_scratch {
     struct buf ids, name;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <iconv.h>
 
+#include "base/progress.h"
 #include "io/output.h"
 #include "io/reader.h"
 
@@ -109,6 +110,8 @@ static bool take_lines(struct text_file *file)
     }
     for (; text->data[text->len - 1] != '\n'; text->len--)
         file->held++;
+    if (at.line > 1 && text->len > READ_BYTES / 4)
+        progress_show(at.line, 0, "lines read");
     return true;
 }
 
@@ -117,6 +120,9 @@ bool text_file_next(struct text_file *file, struct record *record)
     while (!chunk_next(&file->lines, record))
         if (!take_lines(file))
             return false;
+    // A blank line may be part of a value, so it gets its white space back.
+    if (!record->fields)
+        record->line.len = strcspn(record->line.data, "\r\n");
     return true;
 }
 
@@ -128,4 +134,18 @@ void text_file_close(struct text_file *file)
     buf_release(&file->encoded);
     buf_release(&file->lines.bytes);
     free(file);
+}
+
+const char *text_file_read_all(const char *path, const char *encoding, char line_end,
+                               struct buf *text)
+{
+    struct text_file *file = text_file_open(path, encoding);
+    for (struct record record; text_file_next(file, &record);) {
+        if (text->len + record.line.len > LINE_BYTES_MOST)
+            fail_at(record.at, "the file is longer than the limit of 1 GiB");
+        buf_add_field(text, record.line, line_end);
+    }
+    const char *name = text_file_name(file);
+    text_file_close(file);
+    return name;
 }

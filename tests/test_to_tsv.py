@@ -1,0 +1,406 @@
+"""to-tsv's formats for documents, mentions, terminologies and topics, but for CSV."""
+
+import csv
+import gzip
+import io
+import json
+import pprint
+import random
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from harness import EXAMPLE_DATA, data, fails, rows, run, run_everywhere
+
+SAMPLES = {
+    "jsonl --columns id,text": "posts.jsonl",
+    "wiki-abstracts": "abstracts.xml",
+    "pubtator": "cases.pubtator",
+    "pubtator --documents": "cases.pubtator",
+    "ctd": "ctd-diseases.tsv",
+    "obo": "signs.obo",
+    "mrconso": "MRCONSO.RRF",
+    "biosyn": "biosyn-dictionary.txt",
+    "scispacy": "entities.jsonl",
+    "bertopic": "bertopic-topics.json",
+    "gensim-topics": "gensim-topics.txt",
+}
+
+
+def sample(name):
+    return (EXAMPLE_DATA / name).read_text()
+
+
+@pytest.mark.parametrize("form", SAMPLES)
+def test_saved_forms_give_the_same(form):
+    text = sample(SAMPLES[form])
+    clean = run(f"to-tsv {form}", text).out
+    assert clean
+    for saved in (
+        text.replace("\n", "\r\n"),
+        "\ufeff" + text,
+        text.rstrip("\n"),
+        "\n" + text.replace("\n", "\n \n"),
+        gzip.compress(text.encode()),
+    ):
+        assert run(f"to-tsv {form}", saved).out == clean
+    Path("a").write_text(text)
+    assert run(f"to-tsv {form} a - ", text).out == clean * 2
+    fails(f"to-tsv {form}", "(standard input)", stdin=gzip.compress(text.encode())[:-9])
+
+
+@pytest.mark.parametrize("form", ["ctd", "obo", "bertopic", "gensim-topics"])
+def test_utf16_with_old_line_ends(form):
+    text = sample(SAMPLES[form])
+    saved = text.replace("\n", "\r").encode("utf-16")
+    assert run(f"to-tsv {form} --encoding utf-16", saved).out == run(f"to-tsv {form}", text).out
+    fails(f"to-tsv {form}", "--encoding UTF-16", stdin=saved)
+
+
+@pytest.mark.parametrize("form", SAMPLES)
+def test_every_other_format_is_refused(form):
+    for other in {*SAMPLES.values(), "papers.csv", "corpus.tsv"} - {SAMPLES[form]}:
+        fails(f"to-tsv {form} {EXAMPLE_DATA / other}", other)
+
+
+@pytest.mark.parametrize(
+    "form, header",
+    [
+        ("jsonl --columns id,text", "id text"),
+        ("wiki-abstracts", "title text"),
+        ("pubtator", "doc start end type gold text"),
+        ("pubtator --documents", "doc text"),
+        ("bertopic", "topic words"),
+        ("gensim-topics", "topic words"),
+    ],
+)
+def test_header(form, header):
+    text = sample(SAMPLES[form])
+    plain = rows(run(f"to-tsv {form}", text).out)
+    assert rows(run(f"to-tsv {form} -H", text).out) == [header.split(), *plain]
+
+
+def test_jsonl_agrees_with_python():
+    rng = random.Random(1)
+    pieces = ["a", " ", "é", "🌊", '"', "\\", "\n", "\t", "\0", "\x18", "NaN", "1" * 30]
+    lines, expected = [], []
+    for _ in range(12_000):
+        label = rng.choice([rng.randrange(-9, 10 ** rng.randrange(30)), rng.random() + 1, "d1"])
+        text = "".join(rng.choices(pieces, k=rng.randrange(6)))
+        record = {"id": label, "text": text or rng.choice([None, float("nan")])}
+        lines.append(json.dumps(record, ensure_ascii=rng.random() < 0.5) + "\n")
+        expected.append([str(label), re.sub("[\0-\x1f]", " ", text)])
+    done = run_everywhere("to-tsv jsonl {j} --columns id,text", "".join(lines))
+    assert rows(done.out) == expected
+
+
+@pytest.mark.parametrize(
+    "columns, text, expected",
+    [
+        ("id,text", '{"id":1}\n{"ID":2,"Text":"a"}', "1\t\n2\ta\n"),
+        ("text", '{"Text":"a","text":"b"}', "b\n"),
+        ("a.b,c.d", '{"a.b":true,"C":{"d":["x",2]}}', "true\tx 2\n"),
+        ("text", "", ""),
+    ],
+)
+def test_jsonl_keys(columns, text, expected):
+    assert run(f"to-tsv jsonl --columns {columns}", text).out == expected
+
+
+@pytest.mark.parametrize(
+    "form, text, words",
+    [
+        ("jsonl --columns txt", '{"id":1,"text":"a"}', ["no record has the key 'txt'", "'text'"]),
+        ("jsonl --columns a", '{"a":1}\n{"a":"cu', [":2:", "cut short"]),
+        ("jsonl --columns a", '{\n"a":1\n}', [":1:", "jq -c ."]),
+        ("jsonl --columns a", '[{"a":1}]', ["jq -c '.[]'"]),
+        ("jsonl --columns a", '{"a":{"b":1}}', ["a.b"]),
+        ("jsonl --columns a", '{"a":1,"a":2}', ["duplicate"]),
+        ("jsonl --columns a", r'{"a":"\ud83c"}', ["invalid Unicode"]),
+        ("jsonl --columns a", '{"a":' + "[" * 3000, ["limit of 2048"]),
+        ("wiki-abstracts", "<feed>\n<doc><title>W: a</title>", [":2:", "cut short"]),
+        ("wiki-abstracts", "<mediawiki/>", ["'mediawiki'"]),
+        ("wiki-abstracts", "<feed><doc/></feed>", ["no <title>"]),
+        ("wiki-abstracts", '<!DOCTYPE feed [<!ENTITY a "b">]><feed/>', ["DOCTYPE"]),
+        ("wiki-abstracts", "<feed><doc>" + "<a>" * 200, ["limit of 100"]),
+        ("pubtator", "1|t|a\n2|a|b\n", [":2:", "does not follow its title"]),
+        ("pubtator", "1|t|a\n1\t0\t1\ta", [":2:"]),
+        ("pubtator", "1|t|a\n1\tx\t1\ta\tDisease\tD1\n", [":2:"]),
+        ("pubtator", "1|t|a\n1\t5\t1\ta\tDisease\tD1\n", ["ends before it starts"]),
+        ("pubtator", "1\tDisease\tMESH:D006073\tgout\ttagger\n", [":1:"]),
+        ("ctd", "Gout\tMESH:D006073\n", ["8 or 9"]),
+        ("ctd", "a\tX:1" + "\t" * 7 + "\nb\tX:2\t\n", [":2:", "3 columns"]),
+        ("ctd", "a\tb c" + "\t" * 6, ["'b c' is not an id"]),
+        ("ctd", "# ChemicalName,ChemicalID,DiseaseName,DiseaseID\n", ["Synonyms"]),
+        ("ctd", 'a,X:1,,"open,,,,\n', ["not closed"]),
+        ("obo", "[Term]\nname: a\n", [":1:", "no id"]),
+        ("obo", "[Term]\nid: A:1\nid: A:2\n", [":3:", "second id"]),
+        ("obo", '[Term]\nid: A:1\nsynonym: "cut', [":3:", "quotes"]),
+        ("mrconso", "C1|ENG|P|L1|PF|S1|Y|A1||||MSH|MH|D1|Go", ["15 fields"]),
+        ("mrconso", "C1" + "|x" * 17 + "|", ["N, O, E or Y"]),
+        ("biosyn", "1||0|4||Disease||gout||D006073\n", ["twice"]),
+        ("biosyn", "||gout\n", [":1:"]),
+        ("scispacy", '{"concept_id":"A"}', ["canonical_name"]),
+        ("scispacy", '{"concept_id":"A","aliases":[{}]}', ["not a string"]),
+        ("bertopic", '{"top_n_words": 10}', ["topics.json"]),
+        ("bertopic", '{"0": [{"a": 1}]}', ["[word, weight]"]),
+        ("bertopic", '{\n"0": [["a", 1]', ["cut short"]),
+        ("gensim-topics", '0.1*"a" + 0.1*"b', ["cut short"]),
+        ("gensim-topics", '0.1*"a" + ', ["cut short"]),
+        ("gensim-topics", '\n(0, \'0.1*"a"', [":2:", "cut short"]),
+        ("gensim-topics", "[(0, '0.1*\"a\"'), (1,", ["cut short"]),
+        ("gensim-topics", 'nan*"a" + nan*"b"', ["'nan' is not a weight"]),
+    ],
+)
+def test_bad_files(form, text, words):
+    fails(f"to-tsv {form}", *words, stdin=text)
+
+
+def test_files():
+    texts = {
+        "b": "x\ty\r\nz\n",
+        "B": "",
+        "a/c": "\ufeffé",
+        ".d": "?",
+        ".e/f": "?",
+        "Thumbs.db": "?",
+    }
+    for name, text in texts.items():
+        path = Path("docs", name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+    Path("docs/g.gz").write_bytes(gzip.compress(b"packed"))
+    Path("docs/a/loop").symlink_to("..")
+    expected = "B\t\na/c\té\nb\tx y z\ng.gz\tpacked\n"
+    for folder in ("docs", "docs/", "./docs//", "$PWD/docs"):
+        assert run(f"to-tsv files {folder}").out == expected
+    assert run("cd docs && to-tsv files . > out && cat out && rm out").out == expected
+    assert run("to-tsv files -H docs/b docs/g.gz").out == (
+        "file\ttext\ndocs/b\tx y z\ndocs/g.gz\tpacked\n"
+    )
+    fails("to-tsv files nowhere", "nowhere: No such file")
+    Path("docs/old").write_bytes(b"\n\xe9")
+    fails("to-tsv files docs", "docs/old:2:", "--encoding")
+    assert run("to-tsv files --encoding latin1 docs/old").out == "docs/old\té\n"
+
+
+@pytest.mark.parametrize("site", ["Wikipedia: ", "Wikipédia\u00a0: ", "Wikipedia：", ""])
+def test_wiki_titles_lose_the_sites_name(site):
+    docs = "".join(
+        f"<doc><title>{site}{title}</title><abstract>{text}</abstract></doc>"
+        for title, text in (("A", "<![CDATA[a<b]]>\n&#233;"), ("B: c", ""))
+    )
+    assert run("to-tsv wiki-abstracts", f"<feed>{docs}</feed>").out == "A\ta<b é\nB: c\t\n"
+
+
+def test_wiki_tag_past_the_limit():
+    fails(
+        "{ printf '<feed a=\"'; head -c 40M /dev/zero | tr '\\0' a; } > x; to-tsv wiki-abstracts x",
+        "16 MiB",
+    )
+
+
+def test_wiki_sample_agrees_with_elementtree():
+    path = data("topic/wikipedia/abstracts-sample.xml.gz")
+    expected = [
+        [doc.findtext("title").removeprefix("Wikipedia: "), doc.findtext("abstract").strip(" ")]
+        for doc in ElementTree.fromstring(gzip.decompress(path.read_bytes()))
+    ]
+    assert rows(run(f"to-tsv wiki-abstracts {path}").out) == expected and len(expected) == 368
+
+
+@pytest.mark.parametrize(
+    "written, gold",
+    [
+        ("\tD001260", "MESH:D001260"),
+        ("\t D000086382+C535918 |OMIM:1 ", "MESH:D000086382+MESH:C535918|OMIM:1"),
+        ("\tMESH:D001260", "MESH:D001260"),
+        ("\tD001260,D006073", "MESH:D001260|MESH:D006073"),
+        ("\tC0004135", "C0004135"),
+        ("\t-1", "-1"),
+        ("\t-", ""),
+        ("\t\tpart", ""),
+        ("", ""),
+    ],
+)
+def test_pubtator_ids(written, gold):
+    text = f"7|t|a|t|b\tc\n7\t0\t1\ta\tT{written}\n7\tBind\t1\t2\tNovel\n"
+    assert rows(run("to-tsv pubtator", text).out) == [["7", "0", "1", "T", gold, "a"]]
+    assert run("to-tsv pubtator --documents", text).out == "7\ta|t|b c\n"
+
+
+def test_pubtator_types():
+    text = sample("cases.pubtator")
+    assert len(rows(run("to-tsv pubtator --type gene,chemical --type Disease", text).out)) == 4
+    done = run("to-tsv pubtator --type gene", text)
+    assert not done.out and "none of the 4 mentions" in done.err
+
+
+def test_ncbi_mentions_stand_at_their_offsets():
+    path = data("link/ncbi/NCBItrainset_corpus.txt")
+    done = run(f"to-tsv pubtator {path}")
+    assert "'8528200' is listed twice" in done.err
+    documents = dict(rows(run(f"to-tsv pubtator --documents {path}").out))
+    mentions = rows(done.out)
+    assert (len(documents), len(mentions)) == (592, 5145)
+    for doc, start, end, _, gold, text in mentions:
+        assert documents[doc][int(start) : int(end)] == text.rstrip()
+        assert re.fullmatch(r"([|+]?(MESH:[CD]|OMIM:)\d{6})+", gold)
+
+
+def as_csv(table, **options):
+    text = io.StringIO()
+    csv.writer(text, **options).writerows(table)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("name", ["medic.tsv.gz", "CTD_diseases-2017.tsv.gz"])
+def test_medic_agrees_with_a_plain_reading(name):
+    path = data(f"link/medic/{name}")
+    lines = rows(gzip.decompress(path.read_bytes()).decode())
+    table = [row for row in lines if not row[0].startswith("#")]
+    expected = [
+        ["|".join(filter(None, row[1:3])), name.strip()]
+        for row in table
+        for name in [row[0], *row[7].split("|")]
+        if name.strip()
+    ]
+    assert rows(run(f"to-tsv ctd {path}").out) == expected
+    assert rows(run("to-tsv ctd", as_csv(table)).out) == expected
+
+
+def test_ctd_layouts():
+    text = sample("ctd-diseases.tsv")
+    table, clean = rows(text), run("to-tsv ctd", text).out
+    plain_header = [table[1][0].removeprefix("# "), *table[1][1:]]
+    for saved in (
+        as_csv(table),
+        as_csv(table, delimiter="\t", quoting=csv.QUOTE_ALL),
+        as_csv([row[:8] for row in table[3:]]),
+        as_csv([["My diseases"], *(row[::-1] for row in [plain_header, *table[3:]])]),
+        as_csv(table).replace("Crystals inflame a joint.", '"Crystals\n#\tinflame"'),
+        text.replace("Crystals", '"Crystals').replace("MESH:", ""),
+    ):
+        assert run("to-tsv ctd", saved).out == clean
+    chemicals = "# ChemicalName\tChemicalID\tCasRN\tSynonyms\nWater\tMESH:D014867\t7732-18-5\tH2O\n"
+    assert run("to-tsv ctd", chemicals).out == "MESH:D014867\tWater\nMESH:D014867\tH2O\n"
+
+
+@pytest.mark.parametrize(
+    "line, name, scope",
+    [
+        (r"name: a\Wb\nc\! \{d\} \\ ! comment", "a b c! {d} \\", None),
+        ('name: a {source="b", c="{d}"} ! e', "a", None),
+        ("name: 2-{[a]b}c {d}", "2-{[a]b}c {d}", None),
+        ("name: two \\\nlines", "two lines", None),
+        ("! comment \\\nname: a", "a", None),
+        (r'synonym: "a! {b=c} \"d\"" NARROW ABBREVIATION [X:1 "e"] ! f', 'a! {b=c} "d"', "narrow"),
+        ('synonym: "a" []', "a", "related"),
+        ('synonym: "a" BROAD[]', "a", "broad"),
+        ('exact_synonym: "a" []', "a", "exact"),
+    ],
+)
+def test_obo_syntax(line, name, scope):
+    text = (
+        f"[Instance]\nid: I:1\nname: no\n[Term] ! one\n{line}\nid: A\\:1 ! a\nis_obsolete: false\n"
+    )
+    assert run("to-tsv obo", text).out == f"A:1\t{name}\n"
+    for asked in ("exact", "broad", "narrow", "related"):
+        assert bool(run(f"to-tsv obo --scope {asked}", text).out) == (scope in (None, asked))
+
+
+def test_symptom_ontology_agrees_with_a_plain_reading():
+    path = data("link/symp.obo")
+    expected = []
+    for stanza in path.read_text().split("\n\n"):
+        if stanza.startswith("[Term]") and "is_obsolete: true" not in stanza:
+            ids = "|".join(re.findall(r"^(?:alt_)?id: (\S+)", stanza, re.M))
+            names = re.findall(r'^name: (.*)|^synonym: "(.*?)" ', stanza, re.M)
+            expected += [[ids, (name or synonym).strip()] for name, synonym in names]
+    assert rows(run(f"to-tsv obo {path}").out) == expected and len(expected) > 1000
+
+
+@pytest.mark.parametrize(
+    "options, names",
+    [
+        ("", "Gout,Goutte,Fever"),
+        ("--suppressed", "Gout,Goutte,Gout NOS,Fever"),
+        ("--language fre", "Goutte"),
+        ("--source MSH,LOCAL", "Gout,Fever"),
+        ("--source MSHFRE --source LOCAL --language ENG", "Fever"),
+    ],
+)
+def test_mrconso_filters(options, names):
+    done = run(f"to-tsv mrconso {options} | cut -f2 | paste -sd,", sample("MRCONSO.RRF"))
+    assert (done.out, done.err) == (names + "\n", "")
+
+
+def test_mrconso_says_when_a_filter_leaves_nothing():
+    assert "codes such as ENG" in run("to-tsv mrconso --language en", sample("MRCONSO.RRF")).err
+
+
+@pytest.mark.parametrize("form", ["mrconso", "biosyn", "scispacy"])
+def test_threads_keep_the_order(form):
+    text = sample(SAMPLES[form])
+    numbered = "".join(re.sub("(?i)gout", f"g{i}", text) for i in range(10_000))
+    one = run(f"to-tsv {form}", text).out
+    expected = "".join(re.sub("(?i)gout", f"g{i}", one) for i in range(10_000))
+    assert run_everywhere(f"to-tsv {form} {{j}}", numbered).out == expected
+
+
+def test_bertopic_leaves_out_the_outliers_unless_asked():
+    text = sample("bertopic-topics.json")
+    kept = "0\triver heavy_rain flood\n1\tloan bank\n"
+    assert run("to-tsv bertopic", text).out == kept
+    assert run("to-tsv bertopic --outliers", text).out == "-1\tthe of and\n" + kept
+
+
+def test_bertopic_sorts_by_number():
+    text = '{"10": [["a", NaN]], "2": [[" b \\t c", 1]], "0": [["", 0]], "-1": ["d"]}'
+    assert run("to-tsv bertopic --outliers", text).out == "-1\td\n0\t\n2\tb_c\n10\ta\n"
+
+
+PRINTERS = {
+    "print": str,
+    "pprint": pprint.pformat,
+    "narrow": lambda topics: pprint.pformat(topics, width=20),
+    "json": lambda topics: json.dumps(topics, ensure_ascii=False, indent=1),
+    "tuples": lambda topics: "Top 10 words\n" + "\n".join(map(str, topics)),
+    "loop": lambda topics: "".join(f"Topic: {n} \nWords: {words}\n" for n, words in topics),
+    "colon": lambda topics: "".join(f"{n}: {words}\n" for n, words in topics),
+    "log": lambda topics: "".join(
+        f"2026-05-01 10:11:12,345 : INFO : topic #{n} (0.050): {words}\n" for n, words in topics
+    ),
+}
+
+
+@pytest.mark.parametrize("quote", ['"', ""], ids=["lda", "hdp"])
+@pytest.mark.parametrize("printer", PRINTERS)
+def test_gensim_topics_however_printed(printer, quote):
+    rng = random.Random(printer)
+    words = [
+        "rain",
+        "o'clock",
+        "new york",
+        "c++",
+        "a*b",
+        "2.5",
+        "é\u00ad",
+        "\\",
+        "河",
+        'a"b',
+        "\U000e0001",
+    ]
+    topics = [(n, rng.sample(words, 8)) for n in rng.sample(range(100), 20)]
+    printed = [
+        (n, " + ".join(f"{rng.uniform(-1, 1):.3f}*{quote}{word}{quote}" for word in topic))
+        for n, topic in topics
+    ]
+    expected = [[str(n), " ".join(word.replace(" ", "_") for word in topic)] for n, topic in topics]
+    assert rows(run("to-tsv gensim-topics", PRINTERS[printer](printed)).out) == expected
+
+
+def test_gensim_topics_without_numbers_and_repeated():
+    assert run("to-tsv gensim-topics", 'Top 2\n0.1*"a"\n0.1*"b"').out == "0\ta\n1\tb\n"
+    assert "comes again" in run("to-tsv gensim-topics", '0: 0.1*"a"\n0: 0.1*"b"').err
