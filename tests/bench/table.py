@@ -30,7 +30,7 @@ def result(row: Row, ours: Usage, other: Usage, cpu_time: bool) -> tuple[str, st
         figure(our_time),
         ("~" if row.other.fraction < 1 else "") + figure(other_time),
         figure(ratio),
-        f"{row.target:g}",
+        f"{row.target:g}" if row.target else "-",
         round(ours.megabytes),
         round(other.megabytes),
         verdict,
