@@ -168,7 +168,8 @@ class Page(HTMLParser):
 
 def test_users_text_stays_text_in_the_page():
     def page(text):
-        stdin = f"model\t{text}1\t{text}2\twords\n{text}\t{text}\t0.5\t{text}\nb\tb\t1\tb\nb\tc\tNA\tb\n"
+        stdin = f"model\t{text}1\t{text}2\twords\n{text}\t{text}\t0.5\t{text}\n"
+        stdin += "b\tb\t1\tb\nb\tc\tNA\tb\n"
         command = 'score-table -H --format html --heading "$TEXT" --na "$TEXT"'
         return Page(run(command, stdin, env={"TEXT": text}).out)
 

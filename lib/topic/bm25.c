@@ -2,15 +2,13 @@
 
 #include <math.h>
 
-#include "run/threads.h"
 #include "topic/word_scan.h"
 
 #define K1 1.2
 #define B 0.75
 
 enum {
-    STRETCH_DOCUMENTS = 4096, // whose scores are added up at once, in the cache
-    ROUND_HITS = 1 << 16      // held at once, unless each thread's topic has more
+    STRETCH_DOCUMENTS = 4096 // whose scores are added up at once, in the cache
 };
 
 struct posting {
@@ -164,25 +162,32 @@ struct term {
     double weight;
 };
 
-struct ranker {
+struct bm25_ranker {
+    const struct bm25 *index;
+    ARRAY(struct term) terms;
+    struct topk best;
     double scores[STRETCH_DOCUMENTS];
     uint16_t scored[STRETCH_DOCUMENTS + 1];
-    ARRAY(struct term) terms;
 };
 
-// Some topics that are searched for side by side.
-struct round {
-    const struct bm25 *index;
-    const struct topic_entry *topics;
-    struct topk *best;
-    size_t k;
-    struct ranker *rankers; // by thread
-};
+struct bm25_ranker *bm25_ranker_new(const struct bm25 *index)
+{
+    struct bm25_ranker *ranker = alloc_aligned(1, sizeof *ranker);
+    ranker->index = index;
+    return ranker;
+}
+
+void bm25_ranker_free(struct bm25_ranker *ranker)
+{
+    free(ranker->terms.items);
+    topk_release(&ranker->best);
+    free(ranker);
+}
 
 // Scores the documents from `first` on, and returns the next after them that holds a word.
-static uint64_t rank_stretch(const struct bm25 *index, struct ranker *ranker, uint64_t first,
-                             struct topk *best)
+static uint64_t rank_stretch(struct bm25_ranker *ranker, uint64_t first)
 {
+    const struct bm25 *index = ranker->index;
     const uint32_t *lengths = index->lengths.items;
     double per_token = K1 * B * (double)index->documents / (double)index->tokens;
     uint64_t next = UINT64_MAX;
@@ -202,54 +207,26 @@ static uint64_t rank_stretch(const struct bm25 *index, struct ranker *ranker, ui
         next = term.next < term.end ? MIN(next, term.next->document) : next;
     }
     for (size_t i = 0; i < count; i++) {
-        topk_offer(best, ranker->scores[ranker->scored[i]], first + ranker->scored[i]);
+        topk_offer(&ranker->best, ranker->scores[ranker->scored[i]], first + ranker->scored[i]);
         ranker->scores[ranker->scored[i]] = 0;
     }
     return next;
 }
 
-static void rank_topic(void *context, size_t number, size_t thread)
+const struct topk *bm25_rank(struct bm25_ranker *ranker, const struct topic_entry *topic, size_t k)
 {
-    const struct round *round = context;
-    const struct bm25 *index = round->index;
-    const struct topic_entry *topic = &round->topics[number];
-    struct ranker *ranker = &round->rankers[thread];
+    const struct bm25 *index = ranker->index;
     ranker->terms.len = 0;
     for (size_t i = 0; i < topic->word_count; i++) {
         const struct postings *list = &index->postings[topic_word_ids(index->topics, topic)[i]];
         double with = (double)list->len, without = (double)index->documents - with;
+        double weight = (K1 + 1) * log1p((without + 0.5) / (with + 0.5));
         if (list->len)
-            ARRAY_PUSH(ranker->terms,
-                       (struct term){list->items, list->items + list->len,
-                                     (K1 + 1) * log1p((without + .5) / (with + .5))});
+            ARRAY_PUSH(ranker->terms, (struct term){list->items, list->items + list->len, weight});
     }
-    struct topk best = round->best[number]; // a copy, as its neighbours are other threads'
-    topk_start(&best, round->k, 0);
+    topk_start(&ranker->best, k, 0);
     for (uint64_t next = 0; ranker->terms.len && next != UINT64_MAX;)
-        next = rank_stretch(index, ranker, next, &best);
-    topk_sort(&best);
-    round->best[number] = best;
-}
-
-void bm25_search(const struct bm25 *index, size_t k, size_t threads,
-                 void (*take)(void *context, const struct topic_entry *topic,
-                              const struct hit *hits, size_t count),
-                 void *context)
-{
-    size_t topics = index->topics->topics.len, most = MIN(MAX(ROUND_HITS / k, threads), topics);
-    struct round round = {index, .best = NEW_ARRAY(struct topk, most), .k = k,
-                          .rankers = NEW_ARRAY(struct ranker, threads)};
-    for (size_t first = 0; first < topics; first += most) {
-        size_t count = MIN(most, topics - first);
-        round.topics = index->topics->topics.items + first;
-        parallel_for(threads, count, rank_topic, &round);
-        for (size_t i = 0; i < count; i++)
-            take(context, &round.topics[i], round.best[i].hits.items, round.best[i].hits.len);
-    }
-    for (size_t i = 0; i < most; i++)
-        topk_release(&round.best[i]);
-    for (size_t i = 0; i < threads; i++)
-        free(round.rankers[i].terms.items);
-    free(round.best);
-    free(round.rankers);
+        next = rank_stretch(ranker, next);
+    topk_sort(&ranker->best);
+    return &ranker->best;
 }

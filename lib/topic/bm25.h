@@ -27,8 +27,8 @@ size_t bm25_documents_with(const struct bm25 *index, uint32_t word);
 // Followed by BUF_SLACK readable bytes.
 struct span bm25_title(const struct bm25 *index, struct hit hit);
 
-// Gives each topic's best k hits, in the order of the topics and on the calling thread.
-void bm25_search(const struct bm25 *index, size_t k, size_t threads,
-                 void (*take)(void *context, const struct topic_entry *topic,
-                              const struct hit *hits, size_t count),
-                 void *context);
+// One for each thread, once the index is complete.
+struct bm25_ranker *bm25_ranker_new(const struct bm25 *index);
+void bm25_ranker_free(struct bm25_ranker *ranker);
+// The topic's best k hits, in order. They last until the next call.
+const struct topk *bm25_rank(struct bm25_ranker *ranker, const struct topic_entry *topic, size_t k);

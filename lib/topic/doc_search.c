@@ -2,10 +2,15 @@
 
 #include "io/output.h"
 #include "run/map.h"
+#include "run/ordered.h"
 #include "topic/bm25.h"
 #include "topic/hits.h"
 #include "topic/raw_corpus.h"
 #include "topic/word_hint.h"
+
+enum {
+    TASK_TOPICS = 8
+};
 
 struct searching {
     const struct doc_search_job *job;
@@ -13,6 +18,7 @@ struct searching {
     struct topic_set topics;
     struct bm25 *index;
     size_t title_field;
+    struct bm25_ranker **rankers; // by thread
 };
 
 struct worker {
@@ -94,24 +100,50 @@ static void read_corpus(struct searching *searching, const struct cli *cli)
     reader_close(reader);
 }
 
-static void write_hits(void *context, const struct topic_entry *topic, const struct hit *hits,
-                       size_t count)
+static void note_missing_words(const struct topic_set *set, const struct bm25 *index)
+{
+    for (size_t number = 0; number < set->topics.len; number++) {
+        const struct topic_entry *topic = &set->topics.items[number];
+        for (size_t i = 0; i < topic->word_count; i++) {
+            uint32_t id = topic_word_ids(set, topic)[i];
+            struct span word = strtab_key(&set->words, id);
+            if (!bm25_documents_with(index, id))
+                note_at(topic->at, "%s is not in the corpus%s", quoted(word).text,
+                        tokenize_hint(word));
+        }
+    }
+}
+
+static void answer_topics(void *context, size_t task, size_t thread, struct buf *out)
 {
     const struct searching *searching = context;
-    const uint32_t *words = topic_word_ids(&searching->topics, topic);
-    for (size_t i = 0; i < topic->word_count; i++) {
-        struct span word = strtab_key(&searching->topics.words, words[i]);
-        if (!bm25_documents_with(searching->index, words[i]))
-            note_at(topic->at, "%s is not in the corpus%s", quoted(word).text, tokenize_hint(word));
+    const struct topic_set *set = &searching->topics;
+    size_t end = MIN((task + 1) * TASK_TOPICS, set->topics.len);
+    for (size_t number = task * TASK_TOPICS; number < end; number++) {
+        const struct topic_entry *topic = &set->topics.items[number];
+        const struct topk *best =
+            bm25_rank(searching->rankers[thread], topic, searching->job->top_hits);
+        if (!best->hits.len)
+            hit_row_add_none(out, topic_line(set, topic));
+        for (size_t i = 0; i < best->hits.len; i++)
+            hit_row_add(out, topic_line(set, topic), i + 1, best->hits.items[i].score,
+                        bm25_title(searching->index, best->hits.items[i]), searching->format);
     }
-    struct span line = topic_line(&searching->topics, topic);
-    if (!count)
-        hit_row_add_none(output_buf(), line);
-    for (size_t i = 0; i < count; i++) {
-        hit_row_add(output_buf(), line, i + 1, hits[i].score, bm25_title(searching->index, hits[i]),
-                    searching->format);
-        output_rows_done();
-    }
+}
+
+static void write_hits(struct searching *searching, size_t threads)
+{
+    size_t tasks = (searching->topics.topics.len + TASK_TOPICS - 1) / TASK_TOPICS;
+    searching->rankers = NEW_ARRAY(struct bm25_ranker *, threads);
+    for (size_t i = 0; i < threads; i++)
+        searching->rankers[i] = bm25_ranker_new(searching->index);
+    if (searching->topics.header.len)
+        hit_header_add(output_buf(), buf_span(&searching->topics.header));
+    ordered_run(&(struct ordered_job){.context = searching, .count = tasks, .task = answer_topics},
+                threads);
+    for (size_t i = 0; i < threads; i++)
+        bm25_ranker_free(searching->rankers[i]);
+    free(searching->rankers);
 }
 
 void doc_search(const struct doc_search_job *job, const struct cli *cli)
@@ -121,9 +153,8 @@ void doc_search(const struct doc_search_job *job, const struct cli *cli)
                    job->top_words);
     searching.index = bm25_new(&searching.topics);
     read_corpus(&searching, cli);
-    if (searching.topics.header.len)
-        hit_header_add(output_buf(), buf_span(&searching.topics.header));
-    bm25_search(searching.index, job->top_hits, cli->threads, write_hits, &searching);
+    note_missing_words(&searching.topics, searching.index);
+    write_hits(&searching, cli->threads);
     bm25_free(searching.index);
     topic_set_release(&searching.topics);
 }

@@ -2,6 +2,7 @@
 #include "topic/report.h"
 
 #include "run/map.h"
+#include "run/threads.h"
 #include "topic/bm25.h"
 #include "topic/cooc.h"
 #include "topic/doc_search.h"
@@ -162,29 +163,64 @@ void report_coherence(struct report *report, struct reader *corpus,
 struct title_scoring {
     const struct report *report;
     const struct bm25 *index;
-    struct title_matcher *matcher;
-    struct column *column;
+    struct searcher {
+        struct bm25_ranker *ranker;
+        struct title_matcher *matcher;
+    } * searchers; // by thread, each made when first needed
+    double *scores;
 };
 
-static void score_titles(void *context, const struct topic_entry *topic, const struct hit *hits,
-                         size_t count)
+static void score_titles(void *context, size_t number, size_t thread)
 {
     const struct title_scoring *scoring = context;
-    const struct topic_set *set = &scoring->report->topics;
-    for (size_t i = 0; i < topic->word_count; i++) {
-        uint32_t word = topic_word_ids(set, topic)[i];
-        if (!bm25_documents_with(scoring->index, word))
-            note_at(topic->at, "%s is not in the reference corpus, so %s",
-                    quoted(strtab_key(&set->words, word)).text,
-                    scoring->report->job->missing == MISSING_SKIP
-                        ? "ref_pmi leaves it out"
-                        : "the topic has no ref_pmi without --missing skip");
-    }
+    const struct report *report = scoring->report;
+    const struct topic_entry *topic = &report->topics.topics.items[number];
+    struct searcher *own = &scoring->searchers[thread];
+    if (!own->ranker)
+        *own = (struct searcher){bm25_ranker_new(scoring->index),
+                                 title_matcher_new(&report->job->rules, report->job->top_words)};
+    const struct topk *best = bm25_rank(own->ranker, topic, HITS_DEFAULT);
     size_t matches = 0;
-    title_matcher_start(scoring->matcher, topic_line(set, topic));
-    for (size_t i = 0; i < count; i++)
-        matches += title_matcher_count(scoring->matcher, bm25_title(scoring->index, hits[i]));
-    ARRAY_PUSH(scoring->column->values, (double)matches);
+    title_matcher_start(own->matcher, topic_line(&report->topics, topic));
+    for (size_t i = 0; i < best->hits.len; i++)
+        matches +=
+            title_matcher_count(own->matcher, bm25_title(scoring->index, best->hits.items[i]));
+    scoring->scores[number] = (double)matches;
+}
+
+static void score_searches(const struct report *report, const struct bm25 *index,
+                           struct column *column)
+{
+    size_t threads = report->cli->threads, topics = report->topics.topics.len;
+    ARRAY_RESERVE(column->values, topics);
+    column->values.len = topics;
+    struct title_scoring scoring = {report, index, NEW_ARRAY(struct searcher, threads),
+                                    column->values.items};
+    parallel_for(threads, topics, score_titles, &scoring);
+    for (struct searcher *own = scoring.searchers; own < scoring.searchers + threads; own++) {
+        if (own->ranker) {
+            bm25_ranker_free(own->ranker);
+            title_matcher_free(own->matcher);
+        }
+    }
+    free(scoring.searchers);
+}
+
+// In place of the measure's own notes, which would not say which corpus they mean.
+static void note_missing_words(const struct report *report, const struct bm25 *index)
+{
+    const struct topic_set *set = &report->topics;
+    const char *effect = report->job->missing == MISSING_SKIP
+                             ? "ref_pmi leaves it out"
+                             : "the topic has no ref_pmi without --missing skip";
+    for (size_t number = 0; number < set->topics.len; number++) {
+        const struct topic_entry *topic = &set->topics.items[number];
+        const uint32_t *words = topic_word_ids(set, topic);
+        for (size_t i = 0; i < topic->word_count; i++)
+            if (!bm25_documents_with(index, words[i]))
+                note_at(topic->at, "%s is not in the reference corpus, so %s",
+                        quoted(strtab_key(&set->words, words[i])).text, effect);
+    }
 }
 
 void report_reference(struct report *report, struct reader *reference, struct column *pmi,
@@ -203,12 +239,10 @@ void report_reference(struct report *report, struct reader *reference, struct co
                                   .missing = job->missing,
                                   .quiet = true};
     score_topics(report, &coherence, pmi);
-    struct title_scoring scoring = {report, pass.index,
-                                    title_matcher_new(&job->rules, job->top_words), title_match};
-    bm25_search(pass.index, HITS_DEFAULT, report->cli->threads, score_titles, &scoring);
+    note_missing_words(report, pass.index);
+    score_searches(report, pass.index, title_match);
     buf_printf(&report->table.remarks, "Reference for %s and %s: %s, %ju documents.\n", pmi->name,
                title_match->name, reader_name(reference), (uintmax_t)pass.documents);
-    title_matcher_free(scoring.matcher);
     bm25_free(pass.index);
     cooc_free(pass.cooc);
 }

@@ -53,8 +53,7 @@ static bool model_knows(const struct model *model, const struct strtab *words)
 static double loglik_of(struct loader *loader, struct span labels, struct span words,
                         struct place at)
 {
-    struct span topic;
-    span_split(&labels, '\t', &topic);
+    struct span topic = span_between(labels.data, span_find(labels, '\t'));
     topic_words(words, loader->report->job->top_words, &loader->given);
     bool typed =
         !model_knows(loader->model, &loader->given) && model_knows(loader->model, &loader->scored);
@@ -162,7 +161,7 @@ void report_read_topics(struct report *report)
         loader.model = report->models.len ? report->models.items[i] : NULL;
         if (job->topics.len)
             add_topics_of_file(&loader, job->topics.items[i]);
-        else
+        else if (loader.model)
             add_topics_of_model(&loader);
     }
     strtab_release(&names);

@@ -144,17 +144,21 @@ static double strip_position(const struct strip *strip, double score)
     return STRIP_WIDTH * (score / 2 - strip->low / 2) / (strip->high / 2 - strip->low / 2);
 }
 
+static const struct column *first_score(const struct sheet *sheet)
+{
+    for (size_t i = 0; i < sheet->columns.len; i++)
+        if (sheet->columns.items[i]->kind == COLUMN_SCORE)
+            return sheet->columns.items[i];
+    return NULL;
+}
+
 // Leaves `dots` NULL if there is no spread to show.
 static struct strip strip_of(const struct score_table *table)
 {
     struct strip strip = {.low = INFINITY, .high = -INFINITY};
-    for (size_t i = 0; i < table->topics.columns.len && !strip.scores; i++)
-        if (table->topics.columns.items[i]->kind == COLUMN_SCORE)
-            strip.scores = table->topics.columns.items[i];
-    for (size_t i = 0; i < table->summary.columns.len && !strip.centres; i++)
-        if (table->summary.columns.items[i]->statistic)
-            strip.centres = table->summary.columns.items[i];
-    if (!strip.scores)
+    strip.scores = first_score(&table->topics);
+    strip.centres = first_score(&table->summary);
+    if (!strip.scores || !strip.centres)
         return strip;
     const double *scores = strip.scores->values.items;
     for (size_t row = 0; row < table->topics.rows; row++) {

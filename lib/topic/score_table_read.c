@@ -82,7 +82,8 @@ static void parse_scores(struct column *column, const place_array *places, const
     }
 }
 
-static void find_scores(struct score_table *table, const place_array *places, const char *na)
+static void find_scores(struct score_table *table, const place_array *places, struct place first,
+                        const char *na)
 {
     struct column **columns = table->topics.columns.items;
     size_t last = table->topics.columns.len - 1, found = 0;
@@ -94,11 +95,10 @@ static void find_scores(struct score_table *table, const place_array *places, co
         }
     }
     if (legend_of(columns[last]->name)->meaning)
-        fail_at(places->items[0], "the last field must be the words, but it is named %s",
-                columns[last]->name);
+        fail_at(first, "the last field must be the words, but it is named %s", columns[last]->name);
     if (!found)
-        fail_at(places->items[0], "no field holds scores; umass, pmi, loglik and title-match add "
-                                  "them, and topic-report does all from a corpus");
+        fail_at(first, "no field holds scores; umass, pmi, loglik and title-match add "
+                       "them, and topic-report does all from a corpus");
 }
 
 // Numbers that come round again with no other label after them are topics' numbers.
@@ -225,7 +225,7 @@ void score_table_read(struct score_table *table, const struct table_input *input
         for (struct span rest = record.line, field; span_split(&rest, '\t', &field); column++)
             column_add_text(*column, field);
     }
-    find_scores(table, &places, input->na);
+    find_scores(table, &places, reader_first(reader)->at, input->na);
     if (input->stream.path_count > 1 && !table->models && !sheet_find_column(sheet, SPAN("model")))
         add_file_column(table, &input->stream, &places);
     score_table_find_models(table);
