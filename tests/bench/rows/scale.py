@@ -1,5 +1,7 @@
 """Ten times the size against the usual one. The ratio is of time for each unit of work."""
 
+from dataclasses import replace
+
 from checks import require_same
 from inputs.corpora import PERIOD, PERIODIC_DOCUMENTS, PERIODS
 from meter import Job, Meter
@@ -7,6 +9,7 @@ from row import Row
 
 LINEAR = 0.8  # leaves room for a larger job's falling out of the CPU's caches
 FLAT = 1.5
+WITH_FULL_CACHE = 64  # megabytes: a generator's cache of answers grows to a fixed size
 
 
 def tenfold(name: str, command: str, small: str, large: str, flat: bool = False) -> Row:
@@ -45,6 +48,7 @@ def counts_are_right(meter: Meter) -> str:
 
 MANY_TOPICS = "-t @gcide-{0}.topics"
 SCORE_MANY = f"cooc-count {MANY_TOPICS} -w 10 @gcide.tok | pmi {MANY_TOPICS} --measure c_npmi"
+LINK_MANY = "cand-cos -d %medic.pack --min .9 @phrases.txt:{}"
 
 ROWS = [
     streaming("tokenize", "tokenize", "tsv"),
@@ -52,9 +56,7 @@ ROWS = [
     streaming("windows", "cooc-count -t @gcide.topics -w doc,10,110", "tok"),
     streaming("search", "doc-search -t @gcide.topics", "tok"),
     tenfold("topics", SCORE_MANY, "1000", "10000"),
-    tenfold(
-        "queries", "cand-cos -d %medic.pack --min .5 @medic.q30k:{}", "3000", "30000", flat=True
-    ),
+    replace(tenfold("queries", LINK_MANY, "120000", "1200000"), max_megabytes=WITH_FULL_CACHE),
     tenfold("index", "ngram-index --gram 3 --pack -o %timed.pack @{}.tsv", "phrases", "phrases10"),
     tenfold("names", "cand-cos -d %{}.pack --min .7 @phrases.q30k:3000", "phrases", "phrases10"),
     Row(
