@@ -126,6 +126,7 @@ static void search_block(struct dense_search *search, size_t number)
         // Whether a hit stays can't be predicted, so it is written either way.
         ARRAY_RESERVE(best->hits, best->hits.len + 1);
         best->hits.items[best->hits.len] = (struct hit){score, block->names[pair.name]};
+        __builtin_prefetch(best->hits.items + best->hits.len + 4, 1);
         best->hits.len += (score >= best->floor) & (inverse_length > 0);
         if (best->hits.len > SPARE_HITS && (best->hits.len - SPARE_HITS) / 2 >= best->k)
             raise_floor(search, pair.query, best->k);

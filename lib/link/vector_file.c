@@ -94,15 +94,15 @@ static size_t peek_line(struct scan *scan, struct span *line)
 {
     for (size_t wanted = 1;;) {
         struct span rest = rereader_peek(scan->file->input, wanted);
-        bool is_last = rest.len < wanted;
-        span_split(&rest, '\n', line);
+        const char *newline = span_find(rest, '\n');
+        *line = newline ? span_between(rest.data, newline) : rest;
         if (line->len > ROW_BYTES_MOST)
             fail_at(scan->at, "the line is longer than the limit of 4 MiB");
-        if (!rest.data && !is_last) {
+        if (!newline && rest.len >= wanted) {
             wanted = 2 * line->len;
             continue;
         }
-        size_t bytes = line->len + (rest.data != NULL);
+        size_t bytes = line->len + (newline != NULL);
         if (!bytes || span_trim(*line).len)
             return bytes;
         rereader_skip(scan->file->input, bytes);

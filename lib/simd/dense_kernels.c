@@ -5,6 +5,7 @@
 
 enum {
     CACHE_LINE = 64,
+    DOTS_AT_ONCE = 2,
     LANES = VEC_BYTES / sizeof(int32_t),
     PARTS = BLOCK_NAMES / LANES, // vectors in a step of a block, and in a unit of a row
     GROUP = 8 / PARTS            // queries at a time: eight sums keep the multipliers busy
@@ -173,28 +174,47 @@ static size_t filter(const struct coded_queries *queries, const struct coded_blo
     return list_pairs(&passes, queries->count, pairs);
 }
 
-// Sums by position within the unit, and then adds up those 16 sums in a fixed tree.
-static inline float dot(const float *a, const float *b, size_t width)
+typedef float quad __attribute__((vector_size(4 * sizeof(float))));
+
+// A dot product is summed by position within the unit, and those 16 sums in a fixed tree.
+static inline float add_up(const vec_f32 parts[PARTS])
 {
-    typedef float quad __attribute__((vector_size(4 * sizeof(float))));
-    union {
-        vec_f32 parts[PARTS];
-        quad quads[ROW_UNIT / 4];
-    } sums = {0};
+    quad quads[ROW_UNIT / 4];
+    memcpy(quads, parts, sizeof quads);
+    quad sum = (quads[0] + quads[2]) + (quads[1] + quads[3]);
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+// More than one at a time, since one alone waits for its own additions.
+static inline __attribute__((always_inline)) void some_dots(const float *queries,
+                                                            const float *names, size_t width,
+                                                            const struct dense_pair *pairs,
+                                                            size_t count, float *out)
+{
+    vec_f32 sums[DOTS_AT_ONCE][PARTS] = {0};
     for (size_t at = 0; at < width; at += ROW_UNIT)
 #pragma GCC unroll 8
-        for (size_t part = 0; part < PARTS; part++)
-            sums.parts[part] +=
-                (vec_f32)vec_load(a + at + part * LANES) * (vec_f32)vec_load(b + at + part * LANES);
-    quad sum = (sums.quads[0] + sums.quads[2]) + (sums.quads[1] + sums.quads[3]);
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+        for (size_t i = 0; i < count; i++) {
+            const float *query = queries + pairs[i].query * width + at;
+            const float *name = names + pairs[i].name * width + at;
+#pragma GCC unroll 8
+            for (size_t part = 0; part < PARTS; part++)
+                sums[i][part] += (vec_f32)vec_load(query + part * LANES) *
+                                 (vec_f32)vec_load(name + part * LANES);
+        }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        out[i] = add_up(sums[i]);
 }
 
 static void dots(const float *queries, const float *names, size_t width,
                  const struct dense_pair *pairs, size_t count, float *out)
 {
-    for (size_t i = 0; i < count; i++)
-        out[i] = dot(queries + pairs[i].query * width, names + pairs[i].name * width, width);
+    size_t done = 0;
+    for (; done + DOTS_AT_ONCE <= count; done += DOTS_AT_ONCE)
+        some_dots(queries, names, width, pairs + done, DOTS_AT_ONCE, out + done);
+    for (; done < count; done++)
+        some_dots(queries, names, width, pairs + done, 1, out + done);
 }
 
 const struct dense_kernels SIMD_TABLE(dense) = {set_query, filter, dots};
