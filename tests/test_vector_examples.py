@@ -46,7 +46,7 @@ def test_coverage_study():
         "skip-grams": 1,
         "word-vectors": 2,
         "subword-vectors": 3,
-        "combined": 2,
+        "combined": 1,  # the first turn is that of the skip-grams
         "cand-best": 2,
     }
     plot = Path("out/coverage.svg").read_text()
