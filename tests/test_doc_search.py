@@ -71,6 +71,17 @@ def test_real_abstracts():
         check_hits(hits[50 * number : 50 * number + 50], bm25(documents, topic[-1].split()), 50)
 
 
+def test_long_gaps_and_high_counts():
+    documents = [["a"] for _ in range(13000)]
+    for at, times in [(0, 15), (4095, 16), (8191, 1), (12288, 70000)]:
+        documents[at] = ["b"] * times
+    Path("topics").write_text("a\nb\n")
+    corpus = "".join(f"{at}\t{' '.join(tokens)}\n" for at, tokens in enumerate(documents))
+    check_hits(
+        rows(run("doc-search -t topics --digits 17", corpus).out)[50:], bm25(documents, "b"), 50
+    )
+
+
 def test_many_topics_keep_their_order():
     Path("topics").write_text("".join(f"{i}\t{'abc'[i % 3]}\n" for i in range(5000)))
     hits = rows(run("doc-search -t topics -j3", "A\ta\nB\tb\nC\tc\n").out)

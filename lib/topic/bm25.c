@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "topic/postings.h"
 #include "topic/word_scan.h"
 
 #define K1 1.2
@@ -9,15 +10,6 @@
 
 enum {
     STRETCH_DOCUMENTS = 4096 // whose scores are added up at once, in the cache
-};
-
-struct posting {
-    uint32_t document, times;
-};
-
-struct postings {
-    struct posting *items;
-    size_t len, capacity;
 };
 
 // Documents are numbered among those that hold a word.
@@ -60,7 +52,7 @@ struct bm25 *bm25_new(const struct topic_set *topics)
 void bm25_free(struct bm25 *index)
 {
     for (uint32_t word = 0; word < index->topics->words.count; word++)
-        free(index->postings[word].items);
+        free(index->postings[word].codes.items);
     free(index->postings);
     word_finder_free(index->finder);
     free(index->lengths.items);
@@ -122,7 +114,7 @@ void bm25_add(struct bm25 *index, struct span found)
         uint32_t number = (uint32_t)ARRAY_PUSH(index->lengths, document.length);
         for (struct found_word word; document.words--; at += sizeof word) {
             memcpy(&word, at, sizeof word);
-            ARRAY_PUSH(index->postings[word.word], (struct posting){number, word.times});
+            postings_add(&index->postings[word.word], number, word.times);
         }
         buf_add_bytes(&index->titles, at, document.title_len);
         ARRAY_PUSH(index->title_ends, index->titles.len);
@@ -147,7 +139,7 @@ uint64_t bm25_documents(const struct bm25 *index)
 
 size_t bm25_documents_with(const struct bm25 *index, uint32_t word)
 {
-    return index->postings[word].len;
+    return index->postings[word].count;
 }
 
 struct span bm25_title(const struct bm25 *index, struct hit hit)
@@ -158,7 +150,7 @@ struct span bm25_title(const struct bm25 *index, struct hit hit)
 
 // A query's word, and the postings that are still to be scored.
 struct term {
-    const struct posting *next, *end;
+    struct posting_cursor cursor;
     double weight;
 };
 
@@ -185,26 +177,25 @@ void bm25_ranker_free(struct bm25_ranker *ranker)
 }
 
 // Scores the documents from `first` on, and returns the next after them that holds a word.
-static uint64_t rank_stretch(struct bm25_ranker *ranker, uint64_t first)
+static uint32_t rank_stretch(struct bm25_ranker *ranker, uint32_t first)
 {
     const struct bm25 *index = ranker->index;
     const uint32_t *lengths = index->lengths.items;
     double per_token = K1 * B * (double)index->documents / (double)index->tokens;
-    uint64_t next = UINT64_MAX;
+    uint32_t end = first + MIN(STRETCH_DOCUMENTS, POSTING_END - first), next = POSTING_END;
     size_t count = 0;
     for (size_t i = 0; i < ranker->terms.len; i++) {
-        struct term term = ranker->terms.items[i];
-        for (; term.next < term.end && term.next->document < first + STRETCH_DOCUMENTS;
-             term.next++) {
-            size_t slot = term.next->document - first;
-            double times = term.next->times, length = lengths[term.next->document];
+        struct posting_cursor at = ranker->terms.items[i].cursor;
+        double weight = ranker->terms.items[i].weight;
+        for (; at.document < end; posting_advance(&at)) {
+            size_t slot = at.document - first;
+            double times = at.times, length = lengths[at.document];
             ranker->scored[count] = (uint16_t)slot;
             count += ranker->scores[slot] == 0;
-            ranker->scores[slot] +=
-                term.weight * times / (times + K1 * (1 - B) + per_token * length);
+            ranker->scores[slot] += weight * times / (times + K1 * (1 - B) + per_token * length);
         }
-        ranker->terms.items[i].next = term.next;
-        next = term.next < term.end ? MIN(next, term.next->document) : next;
+        ranker->terms.items[i].cursor = at;
+        next = MIN(next, at.document);
     }
     for (size_t i = 0; i < count; i++) {
         topk_offer(&ranker->best, ranker->scores[ranker->scored[i]], first + ranker->scored[i]);
@@ -219,13 +210,13 @@ const struct topk *bm25_rank(struct bm25_ranker *ranker, const struct topic_entr
     ranker->terms.len = 0;
     for (size_t i = 0; i < topic->word_count; i++) {
         const struct postings *list = &index->postings[topic_word_ids(index->topics, topic)[i]];
-        double with = (double)list->len, without = (double)index->documents - with;
+        double with = list->count, without = (double)index->documents - with;
         double weight = (K1 + 1) * log1p((without + 0.5) / (with + 0.5));
-        if (list->len)
-            ARRAY_PUSH(ranker->terms, (struct term){list->items, list->items + list->len, weight});
+        if (list->count)
+            ARRAY_PUSH(ranker->terms, (struct term){postings_first(list), weight});
     }
     topk_start(&ranker->best, k, 0);
-    for (uint64_t next = 0; ranker->terms.len && next != UINT64_MAX;)
+    for (uint32_t next = 0; ranker->terms.len && next != POSTING_END;)
         next = rank_stretch(ranker, next);
     topk_sort(&ranker->best);
     return &ranker->best;
