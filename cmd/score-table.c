@@ -32,7 +32,7 @@ int main(int argc, char **argv)
 
     struct score_table table = {0};
     score_table_read(&table, &input);
-    score_table_summarise(&table, top_words);
+    score_table_summarise(&table, sheet_last_column(&table.topics), top_words);
     score_table_write(&table, &style);
     score_table_release(&table);
     return output_close();

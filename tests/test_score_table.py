@@ -141,7 +141,7 @@ def test_a_file_from_windows_gives_the_same():
         ("-H", "0\t0.5\ta b\n1\t0.7\tc d\n", 1, "not a header"),
         ("-H", "topic\twords\n0\ta b\n", 1, "no field holds scores"),
         ("-H", SCORES.replace("0.125", "0,125"), 1, ":6: the c_npmi score is '0,125'"),
-        ("-H", SCORES + SCORES, 1, "is this line a header?"),
+        ("-H", "umass\twords\tnote\n-1\ta b\tgood\n", 1, "give --text words"),
         ("-H --sort words", SCORES, 2, "no score named 'words'"),
         ("--names a,b,c,d", "0\t1\ta\n", 1, "4 names for 3 fields"),
         ("--names mine", "0\t1.5\ta\n1\t1,5\tb\n", 1, ":2: the mine score is '1,5'"),

@@ -91,7 +91,7 @@ def test_answers_when_a_topic_is_complete():
         ("-H", hits("a", "x"), "leave out -H"),
         ("", "a\t2\t1\tx\n", ":1: rank 2 is out of order"),
         ("", "a\t1\t1\tx\na\t3\t1\tx\n", ":2: rank 3 is out of order"),
-        ("", "a\t1\t1\tx\nb\t2\t1\tx\n", ":2: rank 2 is out of order"),
+        ("", "a\t1\t1\tx\nb\t2\t1\tx\n", ":2: the rank goes on, but the topic"),
     ],
 )
 def test_bad_input(options, stdin, message):

@@ -118,7 +118,7 @@ def test_a_vocabulary_from_another_tokeniser():
     for heldout in ["raw", "tokens", "tokens --as-is"]:
         assert perplexity(f"{REPORT} --summary -m m --heldout {heldout} tokens") == expected
     for topic in table(run(f"{REPORT} -m m raw").out):
-        assert "NA" not in topic.values() and "covid_19" in topic["words"].split()
+        assert "NA" not in topic.values() and "covid-19" in topic["words"].split()
 
 
 def test_a_model_of_stems_and_one_of_words():
@@ -141,10 +141,22 @@ def test_known_values_and_a_missing_word_named_once():
     done = run("topic-report -t topics --format tsv", "A b.\na, B\n\na c\nd\n")
     assert rows(done.out) == [
         ["topic", "c_npmi", "c_v", "umass", "words"],
-        ["0", "0.415037", "0.924148", "0", "a b"],
+        ["0", "0.415037", "0.924148", "0", "A b"],
         ["1", "NA", "NA", "NA", "a b z"],
     ]
     assert done.err.count("topics:2: 'z'") == 1
+
+
+def test_words_are_shown_as_given_and_only_those_scored():
+    Path("topics").write_text("Rivers, the river,北京 COVID-19 unused\n")
+    command = f"{REPORT} -t topics -n 3 --stop en --stem en"
+    (topic,) = table(run(command, "A river in 北京, covid 19\n").out)
+    assert (topic["words"], topic["c_npmi"]) == ("Rivers 北京 COVID-19", "1")
+
+
+def test_a_text_that_is_not_the_last_field_is_pointed_out():
+    Path("topics").write_text("a b\n")
+    assert "--text" in run("topic-report -t topics", "a b\t1999\n").err
 
 
 def test_labels_of_several_files_and_of_one_with_several_models():

@@ -58,7 +58,7 @@ static void add_words(struct report *report)
     struct column *column = sheet_add_column(&report->table.topics, SPAN("words"), COLUMN_WORDS);
     size_t top_words = report->job->top_words, short_topics = 0;
     for (size_t row = 0; row < set->topics.len; row++) {
-        column_add_text(column, topic_line(set, &set->topics.items[row]));
+        column_add_text(column, column_text(&report->spelt, row));
         short_topics += set->topics.items[row].word_count < top_words;
     }
     buf_printf(&report->table.remarks, "Scores are of each topic's first %zu words", top_words);
@@ -129,6 +129,8 @@ static void release_report(struct report *report)
         model_free(report->models.items[i]);
     free(report->models.items);
     topic_set_release(&report->topics);
+    column_release(&report->spelt);
+    column_release(&report->tokens);
     free(report->logliks.items);
     score_table_release(&report->table);
 }
@@ -158,7 +160,7 @@ void topic_report(struct report_job *job, const struct cli *cli)
         report_reference(&report, reference, columns.pmi, columns.title_match);
         reader_close(reference);
     }
-    score_table_summarise(&report.table, job->top_words);
+    score_table_summarise(&report.table, &report.tokens, job->top_words);
     if (heldout) {
         report_perplexity(&report, heldout);
         reader_close(heldout);

@@ -28,8 +28,9 @@ struct report {
     const struct report_job *job;
     const struct cli *cli;
     ARRAY(struct model *) models;
-    struct topic_set topics; // tokenised
-    ARRAY(double) logliks;   // if there are models
+    struct topic_set topics;     // tokenised
+    struct column spelt, tokens; // the words that are scored: as they were given, and tokenised
+    ARRAY(double) logliks;       // if there are models
     struct score_table table;
 };
 

@@ -101,19 +101,23 @@ static void score_topics(const struct report *report, const struct coherence *co
 }
 
 // Words that the corpus lacks are often a sign that the topics hold stems.
-static void suggest_stems(const struct report_job *job, const struct counts *counts)
+static void suggest_remedies(const struct report_job *job, const struct counts *counts,
+                             const struct reader *corpus)
 {
     size_t words = counts->keys->words.count, missing = 0;
     for (size_t word = 0; word < words; word++)
         missing += !counts->of_word[word];
+    if (missing > words / 2 && reader_first(corpus)->fields > 1)
+        note("most topic words are not in the corpus; if its text is not the last field, give "
+             "--text");
     if (job->as_is || job->stemmed || !missing)
         return;
     if (job->rules.stem)
         note("if the topics hold stems already, give --stemmed, as a stem may be stemmed again");
-    else if (missing > words / 10)
-        note("%zu of %zu topic words %s not in the corpus; if they are stems, give --stem LANG "
+    else if (missing > MAX(words / 10, 1))
+        note("%zu of %zu topic words are not in the corpus; if they are stems, give --stem LANG "
              "--stemmed",
-             missing, words, missing == 1 ? "is" : "are");
+             missing, words);
 }
 
 // The window's position in the list, to which it is added if it is new.
@@ -156,7 +160,7 @@ void report_coherence(struct report *report, struct reader *corpus,
     }
     if (report->job->missing == MISSING_SKIP)
         buf_add(remarks, SPAN("A word that a corpus lacks is left out of its topic.\n"));
-    suggest_stems(report->job, cooc_counts(pass.cooc));
+    suggest_remedies(report->job, cooc_counts(pass.cooc), corpus);
     cooc_free(pass.cooc);
 }
 

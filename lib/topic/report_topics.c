@@ -14,7 +14,7 @@ struct loader {
     const struct model *model;
     const struct record *header;
 
-    struct buf tokens, text;
+    struct buf entry, tokens, spelt;
     struct strtab given, scored;
 };
 
@@ -60,20 +60,41 @@ static double loglik_of(struct loader *loader, struct span labels, struct span w
     return model_topic_loglik(loader->model, topic, typed ? &loader->scored : &loader->given, at);
 }
 
+// Keeps what is new in an entry of the topic, which is one word unless it has a wide comma in it.
+static void add_entry(struct loader *loader, struct span entry, struct place at)
+{
+    const struct report_job *job = loader->report->job;
+    struct span tokens = entry;
+    if (!job->as_is) {
+        loader->entry.len = 0;
+        tokenize_topic(loader->tokenizer, entry, at, &loader->entry);
+        tokens = buf_span(&loader->entry);
+    }
+    size_t before = loader->scored.count;
+    for (struct span word;
+         loader->scored.count < job->top_words && span_next_word(&tokens, ' ', &word);)
+        if (strtab_add_new(&loader->scored, word))
+            buf_add_field(&loader->tokens, word, ' ');
+    if (loader->scored.count > before)
+        buf_add_field(&loader->spelt, entry, ' ');
+}
+
 // `labels` has a tab after each.
 static void add_topic(struct loader *loader, struct span labels, struct span words, struct place at)
 {
     struct report *report = loader->report;
-    loader->tokens.len = loader->text.len = 0;
-    if (report->job->as_is)
-        buf_add(&loader->tokens, words);
-    else
-        tokenize_topic(loader->tokenizer, words, at, &loader->tokens);
-    topic_words(buf_span(&loader->tokens), report->job->top_words, &loader->scored);
-    for (uint32_t i = 0; i < loader->scored.count; i++)
-        buf_add_field(&loader->text, strtab_key(&loader->scored, i), ' ');
-    loader->text.len -= loader->text.len > 0;
-    topic_set_add(&report->topics, SPAN(""), buf_span(&loader->text), at, report->job->top_words);
+    size_t most = report->job->top_words;
+    char comma = report->job->as_is ? ' ' : ',';
+    strtab_clear(&loader->scored);
+    loader->tokens.len = loader->spelt.len = 0;
+    for (struct span rest = words, spaced; span_next_word(&rest, ' ', &spaced);)
+        for (struct span entry;
+             loader->scored.count < most && span_next_word(&spaced, comma, &entry);)
+            add_entry(loader, entry, at);
+    struct span tokens = span_trim(buf_span(&loader->tokens));
+    topic_set_add(&report->topics, SPAN(""), tokens, at, most);
+    column_add_text(&report->tokens, tokens);
+    column_add_text(&report->spelt, span_trim(buf_span(&loader->spelt)));
     add_labels(loader, labels);
     if (loader->model)
         ARRAY_PUSH(report->logliks, loglik_of(loader, labels, words, at));
@@ -167,7 +188,8 @@ void report_read_topics(struct report *report)
     strtab_release(&names);
     tokenizer_free(loader.tokenizer);
     buf_release(&loader.tokens);
-    buf_release(&loader.text);
+    buf_release(&loader.entry);
+    buf_release(&loader.spelt);
     strtab_release(&loader.given);
     strtab_release(&loader.scored);
 }

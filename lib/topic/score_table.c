@@ -112,7 +112,7 @@ static void summarise_diversity(struct sheet *summary, const struct column *text
     strtab_release(&distinct);
 }
 
-void score_table_summarise(struct score_table *table, size_t top_words)
+void score_table_summarise(struct score_table *table, const struct column *words, size_t top_words)
 {
     name_models(table);
     struct groups groups = group_rows(table);
@@ -123,9 +123,8 @@ void score_table_summarise(struct score_table *table, size_t top_words)
         const struct column *column = table->topics.columns.items[i];
         if (column->kind == COLUMN_SCORE)
             summarise_scores(&table->summary, column, &groups);
-        else if (column->kind == COLUMN_WORDS)
-            summarise_diversity(&table->summary, column, &groups, top_words);
     }
+    summarise_diversity(&table->summary, words, &groups, top_words);
     free(groups.starts);
     free(groups.rows);
 }

@@ -39,8 +39,9 @@ struct table_style {
 // Takes --digits and --na.
 void table_style_settle(struct table_style *style, const struct cli *cli);
 
-// Diversity is over each topic's first `top_words`. Columns may be added to the summary afterwards.
-void score_table_summarise(struct score_table *table, size_t top_words);
+// Diversity is over the first `top_words` of each row of `words`, which need not be in the table.
+// Columns may be added to the summary afterwards.
+void score_table_summarise(struct score_table *table, const struct column *words, size_t top_words);
 void score_table_write(const struct score_table *table, const struct table_style *style);
 void score_table_release(struct score_table *table);
 

@@ -74,10 +74,7 @@ static void parse_scores(struct column *column, const place_array *places, const
         struct span text = column_text(column, row);
         if (!parse_score(text, na, &score))
             fail_at(places->items[row], "the %s score is %s, not a number%s", column->name,
-                    quoted(text).text,
-                    span_find(text, ',')                             ? " with a decimal point"
-                    : span_equal_nocase(text, span_of(column->name)) ? "; is this line a header?"
-                                                                     : "");
+                    quoted(text).text, span_find(text, ',') ? " with a decimal point" : "");
         ARRAY_PUSH(column->values, score);
     }
 }
@@ -94,6 +91,9 @@ static void find_scores(struct score_table *table, const place_array *places, st
             found++;
         }
     }
+    const struct column *words = sheet_find_column(&table->topics, SPAN("words"));
+    if (words && words != columns[last])
+        fail_at(first, "the words are not the last field; give --text words");
     if (legend_of(columns[last]->name)->meaning)
         fail_at(first, "the last field must be the words, but it is named %s", columns[last]->name);
     if (!found)
@@ -204,7 +204,7 @@ static const struct column *models_column(const struct sheet *sheet, const struc
     const struct column *column = sheet_find_column(sheet, span_of(by));
     if (!column)
         column = sheet->columns.items[reader_field(reader, "--by", by)];
-    if (column == sheet->columns.items[sheet->columns.len - 1])
+    if (column == sheet_last_column(sheet))
         fail_usage("--by takes a label, not the words");
     return column;
 }

@@ -19,7 +19,7 @@ struct column *sheet_find_column(const struct sheet *sheet, struct span name)
 
 void sheet_move_last_first(struct sheet *sheet)
 {
-    struct column **columns = sheet->columns.items, *last = columns[sheet->columns.len - 1];
+    struct column **columns = sheet->columns.items, *last = sheet_last_column(sheet);
     memmove(columns + 1, columns, (sheet->columns.len - 1) * sizeof *columns);
     columns[0] = last;
 }
@@ -27,13 +27,8 @@ void sheet_move_last_first(struct sheet *sheet)
 void sheet_release(struct sheet *sheet)
 {
     for (size_t i = 0; i < sheet->columns.len; i++) {
-        struct column *column = sheet->columns.items[i];
-        free(column->name);
-        free(column->values.items);
-        buf_release(&column->text);
-        free(column->ends.items);
-        free(column->scored.items);
-        free(column);
+        column_release(sheet->columns.items[i]);
+        free(sheet->columns.items[i]);
     }
     free(sheet->columns.items);
 }
@@ -42,4 +37,13 @@ void column_add_text(struct column *column, struct span text)
 {
     buf_add(&column->text, text);
     ARRAY_PUSH(column->ends, column->text.len);
+}
+
+void column_release(struct column *column)
+{
+    free(column->name);
+    free(column->values.items);
+    buf_release(&column->text);
+    free(column->ends.items);
+    free(column->scored.items);
 }

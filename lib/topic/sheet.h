@@ -34,6 +34,12 @@ void sheet_move_last_first(struct sheet *sheet);
 void sheet_release(struct sheet *sheet);
 
 void column_add_text(struct column *column, struct span text);
+void column_release(struct column *column);
+
+static inline struct column *sheet_last_column(const struct sheet *sheet)
+{
+    return sheet->columns.items[sheet->columns.len - 1];
+}
 
 static inline struct span column_text(const struct column *column, size_t row)
 {

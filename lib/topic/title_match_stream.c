@@ -89,15 +89,16 @@ static void add_run(struct matching *matching, const struct run *run, struct spa
         matching->topic.len = 0;
         buf_add(&matching->topic, topic);
         matching->unanswered = true;
-    } else if (run->first_rank == current->last_rank + 1 &&
-               span_equal(topic, buf_span(&matching->topic))) {
-        current->last_rank = run->last_rank;
-        current->matches += run->matches;
-    } else {
+    } else if (run->first_rank != current->last_rank + 1) {
         fail_at(run->at,
                 "rank %ju is out of order: a topic's hits stand together, ranked 1, 2, 3 "
                 "with no gap",
                 (uintmax_t)run->first_rank);
+    } else if (!span_equal(topic, buf_span(&matching->topic))) {
+        fail_at(run->at, "the rank goes on, but the topic's fields differ from the row before");
+    } else {
+        current->last_rank = run->last_rank;
+        current->matches += run->matches;
     }
     if (!current->last_rank || current->last_rank >= matching->job->top_hits)
         answer(matching);
