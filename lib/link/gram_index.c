@@ -24,8 +24,20 @@ void gram_index_start(struct gram_index *index, const struct gram_spec *spec,
             ARRAY_PUSH(runs, (struct size_run){name, (uint32_t)gram_count(spec, length)});
         last_length = length;
     }
-    index->run_count = ARRAY_PUSH(runs, (struct size_run){index->name_count, UINT32_MAX});
-    index->runs = runs.items;
+    ARRAY_PUSH(runs, (struct size_run){index->name_count, UINT32_MAX});
+    gram_index_set_runs(index, runs.items, runs.len - 1);
+}
+
+void gram_index_set_runs(struct gram_index *index, const struct size_run *runs, size_t count)
+{
+    index->runs = runs;
+    index->run_count = count;
+    index->line_runs = NEW_ARRAY(uint32_t, gram_index_lines(index));
+    for (uint32_t line = 0, run = 0; line < gram_index_lines(index); line++) {
+        while (runs[run + 1].first <= line * LINE_NAMES)
+            run++;
+        index->line_runs[line] = run;
+    }
 }
 
 uint32_t *gram_index_lay_out(struct gram_index *index, const uint32_t *first_features,
@@ -55,18 +67,14 @@ uint32_t *gram_index_lay_out(struct gram_index *index, const uint32_t *first_fea
     return postings;
 }
 
-const void *gram_index_postings(const struct gram_index *index, const struct gram_feature *feature)
+void gram_index_check(const struct gram_index *index, const struct gram_feature *feature)
 {
-    const struct section *postings = &index->postings;
-    if (feature->is_bitmap)
-        return SECTION_ITEMS(postings, uint32_t, feature->offset,
-                             gram_index_lines(index) * LINE_WORDS);
-    const uint32_t *list =
-        SECTION_ITEMS(postings, uint32_t, feature->offset, (size_t)feature->name_count + LIST_ENDS);
-    const uint32_t *ends = list + feature->name_count;
-    if (postings->file && (ends[0] & ends[1] & ends[2] & ends[3]) != LIST_END)
-        packed_fail(postings->file, "a list of names has no end");
-    return list;
+    size_t words = feature->is_bitmap ? gram_index_lines(index) * LINE_WORDS
+                                      : (size_t)feature->name_count + LIST_ENDS;
+    const uint32_t *postings = SECTION_ITEMS(&index->postings, uint32_t, feature->offset, words);
+    for (size_t i = feature->name_count; i < words && !feature->is_bitmap; i++)
+        if (postings[i] != LIST_END)
+            packed_fail(index->postings.file, "a list of names has no end");
 }
 
 double gram_index_weight(const struct gram_index *index, uint32_t name_count)
@@ -103,6 +111,7 @@ void gram_index_set_norms(struct gram_index *index, const double *norms)
 void gram_index_release(struct gram_index *index)
 {
     gram_table_release(&index->grams);
+    free(index->line_runs);
     free(index->least_norms);
     if (index->postings.file)
         return;

@@ -34,6 +34,7 @@ struct gram_index {
     struct section postings;
     const struct size_run *runs; // and one more, which starts at name_count
     size_t run_count;
+    uint32_t *line_runs; // the run of each line's first name
     // Only if weighted: the length of each name's tf-idf vector, and the least in each line.
     const double *norms;
     double *least_norms;
@@ -55,8 +56,14 @@ static inline size_t gram_index_feature_count(const struct gram_index *index)
     return index->first_features[index->grams.count];
 }
 
-// A feature's bitmap or list, checked.
-const void *gram_index_postings(const struct gram_index *index, const struct gram_feature *feature);
+static inline const void *gram_index_postings(const struct gram_index *index,
+                                              const struct gram_feature *feature)
+{
+    return index->postings.data + feature->offset * sizeof(uint32_t);
+}
+
+// Call it before using postings that come from a file.
+void gram_index_check(const struct gram_index *index, const struct gram_feature *feature);
 // The square of the idf of a gram that so many names hold, rounded so that sums of them are exact.
 double gram_index_weight(const struct gram_index *index, uint32_t name_count);
 
@@ -70,5 +77,7 @@ uint32_t *gram_index_lay_out(struct gram_index *index, const uint32_t *first_fea
                              struct gram_feature *features);
 // What each feature adds to the squared norm of a name that has it. The caller frees it.
 double *gram_index_norm_terms(const struct gram_index *index);
+// Takes over the runs, and finds each line's.
+void gram_index_set_runs(struct gram_index *index, const struct size_run *runs, size_t count);
 // Takes over the norms, and finds each line's least.
 void gram_index_set_norms(struct gram_index *index, const double *norms);

@@ -88,8 +88,9 @@ static void open_grams(struct gram_index *index, const struct packed *file)
     size_t feature_count = gram_index_feature_count(index);
     index->features = SECTION_ITEMS(&features, struct gram_feature, 0, feature_count);
     for (size_t i = 0; i < feature_count; i++)
-        if (index->features[i].name_count > index->name_count)
-            packed_fail(file, "a gram is in more names than there are");
+        if (!index->features[i].name_count || index->features[i].name_count > index->name_count ||
+            index->features[i].is_bitmap > 1)
+            packed_fail(file, "a gram's number of names is out of range");
 }
 
 static void open_sizes(struct gram_index *index, const struct packed *file)
@@ -102,8 +103,7 @@ static void open_sizes(struct gram_index *index, const struct packed *file)
         in_order &= runs[i].first < runs[i + 1].first && runs[i].size <= runs[i + 1].size;
     if (!in_order)
         packed_fail(file, "its names' sizes are out of order");
-    index->runs = runs;
-    index->run_count = count;
+    gram_index_set_runs(index, runs, count);
 }
 
 void gram_packed_open(struct gram_index *index, const struct terminology *terms,

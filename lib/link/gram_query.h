@@ -12,13 +12,7 @@ struct gram_term {
     const uint32_t *tile_start, *tile_end;
 };
 
-// Bitmaps that each add 2^level.
-struct row_group {
-    const uint8_t *rows[TALLY_ROWS];
-    uint32_t row_count, level;
-};
-
-// One for each thread and index; ready when zeroed.
+// Ready when zeroed, and may be set again and again.
 struct gram_query {
     size_t size; // its grams, known to the index or not
     ARRAY(struct gram_term) lists, bitmaps;
@@ -26,15 +20,13 @@ struct gram_query {
     uint64_t units;                 // of all terms: no counter can pass it
     size_t depth;                   // planes for the counters
     double norm, unit_weight;       // only if weighted
-
-    struct gram_cutter cutter;
-    ARRAY(uint32_t) grams;
-    uint32_t *occurrences; // for each gram of the index; zero between queries
-    ARRAY(double) weights;
 };
 
+// Scratch memory for making queries: one for each thread.
+struct gram_planner *gram_planner_new(const struct gram_index *index, bool weighted);
+void gram_planner_free(struct gram_planner *planner);
+
 // Unweighted, a name's counter ends as the size of the multiset intersection. Weighted, the counter
-// times `unit_weight` is at least the dot product.
-void gram_query_set(struct gram_query *query, const struct gram_index *index, struct span text,
-                    bool weighted);
+// times `unit_weight` is above the dot product.
+void gram_query_set(struct gram_query *query, struct gram_planner *planner, struct span text);
 void gram_query_release(struct gram_query *query);

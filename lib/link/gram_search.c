@@ -10,32 +10,36 @@ enum {
     FIRST_TILE_LINES = 32 // counted in full, since there is no score to beat yet
 };
 
+#define COUNT_SLACK 1e-6 // keeps needs safe from rounding
 #define TFIDF_SCALE 1e12 // rounding to this hides the last bits, so that equal scores tie
 #define TFIDF_SLACK 1e-9 // keeps bounds safe from that rounding
 
 struct gram_searcher {
-    struct gram_tile tile;
+    struct tally tally; // first, to lie on a cache line
+    const struct tally_kernels *kernels;
     const struct gram_index *index;
     enum gram_measure measure;
+    struct gram_planner *planner;
     struct gram_query query;
     struct topk *best;
-    const struct size_run *run;                     // of the tile's first name
-    uint32_t need;                                  // of that name, or of an earlier one
-    uint32_t names[TILE_NAMES], counts[TILE_NAMES]; // that met their need, within the tile
+    // Those that met their need, within the tile.
+    uint32_t names[TILE_NAMES + LISTED_AT_ONCE], counts[TILE_NAMES];
 };
 
 struct gram_searcher *gram_searcher_new(const struct gram_index *index, enum gram_measure measure)
 {
     struct gram_searcher *searcher = alloc_aligned(1, sizeof *searcher);
-    searcher->tile.kernels = tally_kernels();
+    searcher->kernels = tally_kernels();
     searcher->index = index;
     searcher->measure = measure;
+    searcher->planner = gram_planner_new(index, measure == GRAM_TFIDF);
     return searcher;
 }
 
 void gram_searcher_free(struct gram_searcher *searcher)
 {
     gram_query_release(&searcher->query);
+    gram_planner_free(searcher->planner);
     free(searcher);
 }
 
@@ -61,12 +65,30 @@ static inline double score_of(const struct gram_searcher *searcher, uint32_t cou
     }
 }
 
-// Whether this score would keep `name`, or any later one, among the best.
-static bool could_enter(const struct topk *best, double score, size_t name)
+// The inverse: the count, not always whole, that gives a name of this size the score to beat.
+static double count_for_floor(const struct gram_searcher *searcher, uint32_t size)
 {
-    if (score != best->floor)
-        return score > best->floor;
-    return best->hits.len < best->k || name < best->hits.items[0].id;
+    double score = MAX(searcher->best->floor, 0), ours = (double)(int64_t)searcher->query.size,
+           theirs = size;
+    switch (searcher->measure) {
+    case GRAM_COSINE:
+        return score * sqrt(ours * theirs);
+    case GRAM_DICE:
+        return score * (ours + theirs) / 2;
+    case GRAM_JACCARD:
+        return score * (ours + theirs) / (1 + score);
+    case GRAM_OVERLAP:
+        return score * MIN(ours, theirs);
+    default:
+        return score;
+    }
+}
+
+// The least counter above `count`, from 1 to one more than any.
+static uint32_t need_above(const struct gram_query *query, double count)
+{
+    double most = (double)(int64_t)MIN(query->units, UINT32_MAX - 1);
+    return count > 0 ? (uint32_t)MIN(count, most) + 1 : 1;
 }
 
 // A name's dot product must reach its norm times this.
@@ -77,57 +99,40 @@ static double least_dot_by_norm(const struct gram_searcher *searcher)
 
 static void set_weighted_needs(struct gram_searcher *searcher, size_t first_line, size_t count)
 {
-    const struct gram_query *query = &searcher->query;
-    double units_by_norm = MAX(least_dot_by_norm(searcher), 0) / query->unit_weight;
-    double most = (double)MIN(query->units, UINT32_MAX - 1);
-    for (size_t line = 0; line < count; line++) {
-        double units = units_by_norm * searcher->index->least_norms[first_line + line];
-        searcher->tile.tally.need[line] = units > 0 ? (uint32_t)MIN(units, most) + 1 : 1;
-    }
+    double units_by_norm = least_dot_by_norm(searcher) / searcher->query.unit_weight;
+    const double *norms = searcher->index->least_norms + first_line;
+    for (size_t line = 0; line < count; line++)
+        searcher->tally.need[line] = need_above(&searcher->query, units_by_norm * norms[line]);
 }
 
-// Names only grow along a sweep and the score to beat only rises, so the need never falls.
+// A line's first name is its shortest, and so needs the least.
 static void set_counted_needs(struct gram_searcher *searcher, size_t first_line, size_t count)
 {
-    const struct size_run *run = searcher->run;
-    uint32_t need = searcher->need, *needs = searcher->tile.tally.need;
+    const struct topk *best = searcher->best;
+    // Whole scores tie often, and a later name loses a tie.
+    bool must_beat = searcher->measure == GRAM_SHARED && best->hits.len == best->k &&
+                     best->hits.items[0].id < first_line * LINE_NAMES;
+    double slack = must_beat ? 0 : COUNT_SLACK;
+    const uint32_t *runs = searcher->index->line_runs + first_line;
     for (size_t line = 0; line < count; line++) {
-        size_t name = (first_line + line) * LINE_NAMES;
-        if (line == 0 || name >= run[1].first) {
-            while (name >= run[1].first)
-                run++;
-            while (need <= searcher->query.units &&
-                   !could_enter(searcher->best, score_of(searcher, need, run->size), name))
-                need++;
-        }
-        if (line == 0) {
-            searcher->run = run;
-            searcher->need = need;
-        }
-        needs[line] = need;
+        uint32_t size = searcher->index->runs[runs[line]].size;
+        searcher->tally.need[line] =
+            line && runs[line] == runs[line - 1]
+                ? searcher->tally.need[line - 1]
+                : need_above(&searcher->query, count_for_floor(searcher, size) - slack);
     }
 }
 
-static void set_needs(struct gram_searcher *searcher, size_t first_line, size_t count)
+// Returns how many of the lines lead up to the last whose need can be met.
+static size_t set_needs(struct gram_searcher *searcher, size_t first_line, size_t count)
 {
     if (searcher->measure == GRAM_TFIDF)
         set_weighted_needs(searcher, first_line, count);
     else
         set_counted_needs(searcher, first_line, count);
-}
-
-// Makes live the lines whose need can be met, and returns how many lines lead up to the last.
-static size_t open_tile(struct gram_searcher *searcher, size_t first_line, size_t count)
-{
-    set_needs(searcher, first_line, count);
-    struct tally *tally = &searcher->tile.tally;
-    size_t live = 0;
-    for (uint32_t line = 0; line < count; line++) {
-        tally->live[live] = line;
-        live += tally->need[line] <= searcher->query.units;
-    }
-    tally->live_count = live;
-    return live ? tally->live[live - 1] + 1 : 0;
+    while (count && searcher->tally.need[count - 1] > searcher->query.units)
+        count--;
+    return count;
 }
 
 static void offer_weighted(struct gram_searcher *searcher, uint32_t name, uint32_t units)
@@ -142,12 +147,11 @@ static void offer_weighted(struct gram_searcher *searcher, uint32_t name, uint32
                    name);
 }
 
-// Scores the names whose counters meet their need and are from `least` to `most`.
-static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t least, uint32_t most)
+// Scores the marked names whose counters are at most `most`.
+static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t most)
 {
-    struct gram_tile *tile = &searcher->tile;
     uint32_t *names = searcher->names, *counts = searcher->counts;
-    size_t count = tile->kernels->collect(&tile->tally, least, names, counts);
+    size_t count = searcher->kernels->collect(&searcher->tally, names, counts);
     uint32_t first = (uint32_t)(first_line * LINE_NAMES);
     while (count && first + names[count - 1] >= searcher->index->name_count)
         count--; // stray bits past the last name
@@ -159,7 +163,7 @@ static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t le
                 offer_weighted(searcher, first + names[i], counts[i]);
         return;
     }
-    const struct size_run *run = searcher->run;
+    const struct size_run *run = searcher->index->runs + searcher->index->line_runs[first_line];
     for (size_t i = 0; i < count; i++) {
         uint32_t name = first + names[i];
         while (name >= run[1].first)
@@ -171,41 +175,36 @@ static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t le
 
 // Where many more than k names meet their need, the k highest counters go first: their scores
 // raise the need past most of the others.
-static void offer_tile(struct gram_searcher *searcher, size_t first_line, size_t line_count)
+static void offer_tile(struct gram_searcher *searcher, size_t first_line)
 {
-    const struct tally_kernels *kernels = searcher->tile.kernels;
-    struct tally *tally = &searcher->tile.tally;
+    const struct tally_kernels *kernels = searcher->kernels;
+    struct tally *tally = &searcher->tally;
     size_t k = searcher->best->k;
-    uint32_t kth = 0;
-    if (k < TILE_NAMES) {
-        kernels->prune(tally, 0);
-        if (kernels->count(tally, 0) > 2 * k + TILE_LINES)
-            for (uint32_t bit = 1U << (tally->depth - 1); bit; bit >>= 1)
-                kth |= kernels->count(tally, kth | bit) >= k ? bit : 0;
-    }
-    offer(searcher, first_line, kth, UINT32_MAX);
+    kernels->mark(tally, 0);
+    uint32_t kth = k < TILE_NAMES ? kernels->mark_highest(tally, k, 2 * k + TILE_LINES) : 0;
+    offer(searcher, first_line, UINT32_MAX);
     if (kth) {
-        set_needs(searcher, first_line, line_count);
-        offer(searcher, first_line, 0, kth - 1);
+        set_needs(searcher, first_line, tally->line_count);
+        kernels->mark(tally, 0);
+        offer(searcher, first_line, kth - 1);
     }
 }
 
 static void sweep(struct gram_searcher *searcher, size_t line, size_t end_line, size_t tile_lines)
 {
-    searcher->run = searcher->index->runs;
-    searcher->need = 1;
-    for (bool follows_on = false; line < end_line; tile_lines = TILE_LINES) {
-        size_t count = open_tile(searcher, line, MIN(tile_lines, end_line - line));
-        if (!count && searcher->measure != GRAM_TFIDF)
-            return;
-        if (count && !follows_on)
-            gram_tile_seek(&searcher->query, line);
+    for (bool follows_on = false; line < end_line; line += tile_lines, tile_lines = TILE_LINES) {
+        size_t count = set_needs(searcher, line, MIN(tile_lines, end_line - line));
         if (count) {
-            gram_tile_count(&searcher->tile, &searcher->query, line, count);
-            offer_tile(searcher, line, count);
+            if (!follows_on)
+                gram_tile_seek(&searcher->query, line);
+            searcher->tally.line_count = count;
+            gram_tile_count(&searcher->tally, searcher->kernels, &searcher->query, line);
+            if (searcher->tally.live_count)
+                offer_tile(searcher, line);
         }
-        follows_on = count;
-        line += count ? count : tile_lines;
+        follows_on = count == tile_lines;
+        if (!follows_on && searcher->measure != GRAM_TFIDF)
+            return; // later names are longer and need more, whereas norms come in no order
     }
 }
 
@@ -239,7 +238,7 @@ static size_t promising_line(const struct gram_searcher *searcher)
 
 void gram_search(struct gram_searcher *searcher, struct span text, struct topk *best)
 {
-    gram_query_set(&searcher->query, searcher->index, text, searcher->measure == GRAM_TFIDF);
+    gram_query_set(&searcher->query, searcher->planner, text);
     if (!searcher->query.units)
         return;
     searcher->best = best;

@@ -3,81 +3,98 @@
 enum {
     // Pruning takes about as long as adding a group, so it waits until a name must have this
     // fraction of what was added.
-    PRUNE_DIVISOR = 4
+    PRUNE_DIVISOR = 4,
+    LIST_AHEAD = 128, // names of a list that are fetched before they are needed
+    CACHE_LINE_NAMES = 16
 };
 
 // The first of `count` names, or the one after them, that is not below `name`.
 static const uint32_t *lower_bound(const uint32_t *names, size_t count, uint32_t name)
 {
     for (count++; count > 1; count -= count / 2)
-        names += names[count / 2 - 1] < name ? count / 2 : 0;
+        names += count / 2 * (names[count / 2 - 1] < name);
     return names;
 }
 
+// Binary searches in step, so that their cache misses overlap.
 void gram_tile_seek(struct gram_query *query, size_t line)
 {
-    uint32_t name = (uint32_t)(line * LINE_NAMES);
-    for (struct gram_term *list = query->lists.items, *end = list + query->lists.len; list < end;
-         list++)
-        list->tile_end = lower_bound(list->postings, name ? list->name_count : 0, name);
+    uint32_t name = (uint32_t)(line * LINE_NAMES), longest = 0;
+    struct gram_term *lists = query->lists.items, *end = lists + query->lists.len;
+    for (struct gram_term *list = lists; list < end; list++) {
+        list->tile_end = list->postings;
+        longest |= list->name_count;
+    }
+    for (uint32_t step = name && longest ? 1U << (31 - __builtin_clz(longest)) : 0; step;
+         step /= 2) {
+        for (struct gram_term *list = lists; list < end; list++) {
+            const uint32_t *last = (const uint32_t *)list->postings + list->name_count;
+            size_t ahead = MIN(step - 1, (size_t)(last - list->tile_end));
+            list->tile_end += (ahead + 1) * (list->tile_end[ahead] < name);
+        }
+    }
+    for (struct gram_term *list = lists; list < end; list++)
+        for (size_t ahead = 0; ahead < MIN(list->name_count, LIST_AHEAD); ahead += CACHE_LINE_NAMES)
+            __builtin_prefetch(list->tile_end + ahead);
 }
 
-// The remainder keeps a list that is out of order inside the tile.
+// The remainders keep a list that is out of order inside the tile.
 static void scatter(struct gram_term *list, uint32_t first, uint32_t end, uint8_t *bytes)
 {
     const uint32_t *at = list->tile_start = list->tile_end;
     uint8_t units = (uint8_t)list->units;
     for (; at[LIST_ENDS - 1] < end; at += LIST_ENDS) {
+        __builtin_prefetch(at + LIST_AHEAD);
 #pragma GCC unroll 4
         for (size_t i = 0; i < LIST_ENDS; i++)
             bytes[(at[i] - first) % TILE_NAMES] += units;
     }
-    for (; *at < end; at++)
-        bytes[(*at - first) % TILE_NAMES] += units;
-    list->tile_end = at;
+    // The last few go without a branch: a name past the tile adds nothing.
+    size_t taken = 0;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < LIST_ENDS - 1; i++) {
+        size_t inside = at[i] < end;
+        bytes[(at[i] - first) % TILE_NAMES] += units * inside;
+        taken += inside;
+    }
+    list->tile_end = at + taken;
 }
 
 // Adds the lists in rounds that can't overflow a byte, and returns the units that are left.
-static uint64_t add_lists(struct gram_tile *tile, struct gram_query *query, size_t first_line,
-                          size_t line_count)
+static uint64_t add_lists(struct tally *tally, const struct tally_kernels *kernels,
+                          struct gram_query *query, size_t first_line)
 {
     uint32_t first = (uint32_t)(first_line * LINE_NAMES);
-    uint32_t end = first + (uint32_t)(line_count * LINE_NAMES);
+    uint32_t end = first + (uint32_t)(tally->line_count * LINE_NAMES);
     uint64_t rest = query->units;
     struct gram_term *list = query->lists.items, *lists_end = list + query->lists.len;
     for (bool started = false; !started || list < lists_end; started = true) {
-        memset(tile->bytes, 0, line_count * LINE_NAMES);
         unsigned most = 0;
         for (; list < lists_end && most + list->units <= UINT8_MAX; list++) {
-            scatter(list, first, end, tile->bytes);
-            most += list->tile_end > list->tile_start ? list->units : 0;
+            scatter(list, first, end, tally->bytes);
+            most += list->units * (list->tile_end > list->tile_start);
             rest -= list->units;
         }
         if (started)
-            tile->kernels->add_bytes(&tile->tally, tile->bytes);
+            kernels->add_bytes(tally);
         else
-            tile->kernels->start(&tile->tally, tile->bytes, most, rest);
+            kernels->start(tally, most, rest);
     }
     return rest;
 }
 
-void gram_tile_count(struct gram_tile *tile, struct gram_query *query, size_t first_line,
-                     size_t line_count)
+void gram_tile_count(struct tally *tally, const struct tally_kernels *kernels,
+                     struct gram_query *query, size_t first_line)
 {
-    static const _Alignas(LINE_BYTES) uint8_t no_names[TILE_LINES * LINE_BYTES];
-    struct tally *tally = &tile->tally;
     tally->depth = query->depth;
-    uint64_t rest = add_lists(tile, query, first_line, line_count), bitmap_units = rest;
+    uint64_t rest = add_lists(tally, kernels, query, first_line), bitmap_units = rest;
     for (size_t i = 0; i < query->groups.len && tally->live_count; i++) {
         const struct row_group *group = &query->groups.items[i];
-        const uint8_t *rows[TALLY_ROWS];
-        for (size_t row = 0; row < TALLY_ROWS; row++)
-            rows[row] = group->rows[row] ? group->rows[row] + first_line * LINE_BYTES : no_names;
-        tile->kernels->add_rows(tally, rows, group->level);
+        kernels->add_rows(tally, group, first_line);
         rest -= (uint64_t)group->row_count << group->level;
         uint64_t need = tally->need[tally->live[0]];
         if (rest && need > rest && (need - rest) * PRUNE_DIVISOR >= bitmap_units - rest)
-            tile->kernels->prune(tally, rest);
+            kernels->mark(tally, rest);
     }
 }
 

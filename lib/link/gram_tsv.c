@@ -49,7 +49,7 @@ static void write_steps(void *context, size_t task, size_t thread)
     for (size_t i = first; i < MIN(first + FEATURES_PER_TASK, gram_index_feature_count(index));
          i++) {
         const struct gram_feature *feature = &index->features[i];
-        ARRAY_RESERVE(names, feature->name_count);
+        ARRAY_RESERVE(names, feature->name_count + LISTED_AT_ONCE);
         list_names(index, feature, names.items);
         for (uint32_t at = 0, next = 0; at < feature->name_count; next = names.items[at++] + 1) {
             buf_add_count(&out, names.items[at] + 1 - next);

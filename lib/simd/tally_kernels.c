@@ -23,9 +23,9 @@ static inline void store(uint8_t *to, vec_u64 bits)
 // A full adder: leaves the low bit in `sum` and returns the carry.
 static inline vec_u64 add3(vec_u64 *sum, vec_u64 a, vec_u64 b)
 {
-    vec_u64 either = a ^ b, carry = (a & b) | (either & *sum);
-    *sum ^= either;
-    return carry;
+    vec_u64 differ = a ^ *sum;
+    *sum = differ ^ b;
+    return (a | differ) ^ (differ & *sum);
 }
 
 static inline void swap_bits(vec_u64 *low, vec_u64 *high, int distance, uint64_t mask)
@@ -66,94 +66,118 @@ static inline bool any_byte_reaches(const uint8_t *bytes, uint8_t least)
     return vec_mask(reached);
 }
 
-static inline __attribute__((always_inline)) void set_planes(struct tally *tally,
-                                                             const uint8_t *bytes, int count)
+static inline void clear_line(uint8_t *bytes)
+{
+    vec_u64 zero = {0};
+    __asm__(""
+            : "+m"(zero)); // or the stores become a call or a string instruction, which is slower
+    UNROLLED
+    for (int at = 0; at < LINE_NAMES; at += VEC_BYTES)
+        store(bytes + at, zero);
+}
+
+static inline __attribute__((always_inline)) void start_planes(struct tally *tally, int count,
+                                                               unsigned most, uint64_t rest)
+{
+    size_t depth = tally->depth, live = 0;
+    for (size_t line = 0, line_count = tally->line_count; line < line_count; line++) {
+        uint8_t *bytes = tally->bytes + line * LINE_NAMES;
+        uint64_t need = tally->need[line];
+        if (need <= rest ||
+            (need <= rest + most && any_byte_reaches(bytes, (uint8_t)(need - rest)))) {
+            tally->live[live++] = (uint32_t)line;
+            UNROLLED
+            for (int at = 0; at < LINE_BYTES; at += VEC_BYTES) {
+                uint8_t *to = tally->planes + line * depth * LINE_BYTES + at;
+                vec_u64 planes[8];
+                bytes_to_planes(bytes + at, count, planes);
+                // Planes past the depth are zero, and fall on a later line, which is set after
+                // this.
+                UNROLLED
+                for (int plane = 0; plane < 8; plane++)
+                    store(to + plane * LINE_BYTES, plane < count ? planes[plane] : (vec_u64){0});
+                for (size_t plane = 8; plane < depth; plane++)
+                    store(to + plane * LINE_BYTES, (vec_u64){0});
+            }
+        }
+        clear_line(bytes);
+    }
+    tally->live_count = live;
+}
+
+static void start(struct tally *tally, unsigned most, uint64_t rest)
+{
+    if (most < 16)
+        start_planes(tally, 4, most, rest);
+    else
+        start_planes(tally, 8, most, rest);
+}
+
+static void add_bytes(struct tally *tally)
 {
     size_t depth = tally->depth;
     for (size_t i = 0; i < tally->live_count; i++) {
         size_t line = tally->live[i];
-        UNROLLED
         for (int at = 0; at < LINE_BYTES; at += VEC_BYTES) {
             uint8_t *to = tally->planes + line * depth * LINE_BYTES + at;
-            vec_u64 planes[8];
-            bytes_to_planes(bytes + line * LINE_NAMES + at, count, planes);
-            // Planes past the depth are zero, and fall on a later line, which is set after this.
-            UNROLLED
-            for (int plane = 0; plane < 8; plane++)
-                store(to + plane * LINE_BYTES, plane < count ? planes[plane] : (vec_u64){0});
-            for (size_t plane = 8; plane < depth; plane++)
-                store(to + plane * LINE_BYTES, (vec_u64){0});
-        }
-    }
-}
-
-static void start(struct tally *tally, const uint8_t *bytes, unsigned most, uint64_t rest)
-{
-    size_t kept = 0;
-    for (size_t i = 0, count = tally->live_count; i < count; i++) {
-        uint32_t line = tally->live[i], need = tally->need[line];
-        tally->live[kept] = line;
-        kept += need <= rest || any_byte_reaches(bytes + line * LINE_NAMES, (uint8_t)(need - rest));
-    }
-    tally->live_count = kept;
-    if (most < 16)
-        set_planes(tally, bytes, 4);
-    else
-        set_planes(tally, bytes, 8);
-}
-
-static void add_bytes(struct tally *tally, const uint8_t *bytes)
-{
-    for (size_t i = 0; i < tally->live_count; i++) {
-        size_t line = tally->live[i];
-        for (int at = 0; at < LINE_BYTES; at += VEC_BYTES) {
-            uint8_t *to = tally->planes + line * tally->depth * LINE_BYTES + at;
             vec_u64 planes[8], carry = {0};
-            bytes_to_planes(bytes + line * LINE_NAMES + at, 8, planes);
-            for (size_t plane = 0; plane < tally->depth; plane++, to += LINE_BYTES) {
+            bytes_to_planes(tally->bytes + line * LINE_NAMES + at, 8, planes);
+            for (size_t plane = 0; plane < depth; plane++, to += LINE_BYTES) {
                 vec_u64 sum = load(to);
                 carry = add3(&sum, carry, plane < 8 ? planes[plane] : (vec_u64){0});
                 store(to, sum);
             }
         }
     }
+    memset(tally->bytes, 0, tally->line_count * LINE_NAMES);
 }
 
-// Adds a vector of each row to three planes, and returns the carry out of them.
-static inline vec_u64 add_eight(uint8_t *planes, const uint8_t *const rows[TALLY_ROWS], size_t at)
+// Adds a vector of each of 4, 8 or 16 rows to as many planes as that takes, and returns the carry.
+static inline __attribute__((always_inline)) vec_u64
+add_vectors(uint8_t *planes, int plane_count, const uint8_t *const *rows, size_t at)
 {
-    vec_u64 ones = load(planes), twos = load(planes + LINE_BYTES);
-    vec_u64 fours = load(planes + 2 * LINE_BYTES), carries[2];
+    vec_u64 sums[TALLY_ROW_PLANES], waiting[TALLY_ROW_PLANES + 1];
     UNROLLED
-    for (int half = 0; half < 2; half++, rows += 4) {
-        vec_u64 first = add3(&ones, load(rows[0] + at), load(rows[1] + at));
-        vec_u64 second = add3(&ones, load(rows[2] + at), load(rows[3] + at));
-        carries[half] = add3(&twos, first, second);
+    for (int plane = 0; plane < plane_count; plane++)
+        sums[plane] = load(planes + plane * LINE_BYTES);
+    // A binary counter of the rows: each carry waits at its plane for a second one.
+    UNROLLED
+    for (int row = 0; row < 1 << plane_count; row++) {
+        vec_u64 carry = load(rows[row] + at);
+        int full = __builtin_ctz(~(unsigned)row);
+        UNROLLED
+        for (int plane = 0; plane < full; plane++)
+            carry = add3(&sums[plane], waiting[plane], carry);
+        waiting[full] = carry;
     }
-    vec_u64 eights = add3(&fours, carries[0], carries[1]);
-    store(planes, ones);
-    store(planes + LINE_BYTES, twos);
-    store(planes + 2 * LINE_BYTES, fours);
-    return eights;
+    UNROLLED
+    for (int plane = 0; plane < plane_count; plane++)
+        store(planes + plane * LINE_BYTES, sums[plane]);
+    return waiting[plane_count];
 }
 
-static void add_rows(struct tally *tally, const uint8_t *const given[TALLY_ROWS], size_t level)
+static inline __attribute__((always_inline)) void
+add_group(struct tally *tally, const struct row_group *group, size_t first_line, int plane_count)
 {
-    const uint8_t *rows[TALLY_ROWS]; // a copy that no store can change stays in registers
-    memcpy(rows, given, sizeof rows);
-    size_t line_size = tally->depth * LINE_BYTES;
+    static const _Alignas(LINE_BYTES) uint8_t no_names[TILE_LINES * LINE_BYTES];
+    const uint8_t *rows[TALLY_ROWS];
+    UNROLLED
+    for (unsigned row = 0; row < 1U << plane_count; row++)
+        rows[row] = row < group->row_count ? group->rows[row] + first_line * LINE_BYTES : no_names;
+    size_t line_size = tally->depth * LINE_BYTES, level_start = (size_t)group->level * LINE_BYTES;
     for (size_t i = 0, count = tally->live_count; i < count; i++) {
         size_t line = tally->live[i], ahead = (size_t)tally->live[i + TALLY_AHEAD] * LINE_BYTES;
         UNROLLED
-        for (int row = 0; row < TALLY_ROWS; row++)
+        for (int row = 0; row < 1 << plane_count; row++)
             __builtin_prefetch(rows[row] + ahead);
         uint8_t *plane = tally->planes + line * line_size, *end = plane + line_size;
-        plane += level * LINE_BYTES;
+        plane += level_start;
         vec_u64 carries[LINE_VECTORS];
         UNROLLED
         for (int v = 0; v < LINE_VECTORS; v++)
-            carries[v] = add_eight(plane + v * VEC_BYTES, rows, line * LINE_BYTES + v * VEC_BYTES);
-        for (plane += TALLY_ROW_PLANES * LINE_BYTES; plane < end; plane += LINE_BYTES) {
+            carries[v] = add_vectors(plane + v * VEC_BYTES, plane_count, rows,
+                                     line * LINE_BYTES + v * VEC_BYTES);
+        for (plane += plane_count * LINE_BYTES; plane < end; plane += LINE_BYTES) {
             UNROLLED
             for (int v = 0; v < LINE_VECTORS; v++) {
                 vec_u64 bits = load(plane + v * VEC_BYTES);
@@ -164,105 +188,182 @@ static void add_rows(struct tally *tally, const uint8_t *const given[TALLY_ROWS]
     }
 }
 
-// Sets a bit for each counter of the line that is at least `least`; false if there is none.
-static inline bool mark(const struct tally *tally, size_t line, uint32_t least,
-                        vec_u64 marks[LINE_VECTORS])
+static void add_rows(struct tally *tally, const struct row_group *group, size_t first_line)
+{
+    if (group->row_count <= 4)
+        add_group(tally, group, first_line, 2);
+    else if (group->row_count <= 8)
+        add_group(tally, group, first_line, 3);
+    else
+        add_group(tally, group, first_line, 4);
+}
+
+// Marks the counters of the line that are at least `least`; false if there is none.
+static inline bool mark_line(struct tally *tally, size_t line, size_t depth, uint32_t least)
 {
     static const uint64_t unless_set[2] = {UINT64_MAX, 0};
-    const uint8_t *plane = tally->planes + line * tally->depth * LINE_BYTES;
+    const uint8_t *plane = tally->planes + line * depth * LINE_BYTES;
+    vec_u64 marks[LINE_VECTORS], any = {0};
     UNROLLED
     for (int v = 0; v < LINE_VECTORS; v++)
         marks[v] = ~(vec_u64){0};
     // A counter is large enough if adding the complement of `least`, and 1, carries out.
-    for (size_t i = 0; i < tally->depth; i++, plane += LINE_BYTES, least >>= 1) {
+    for (size_t i = 0; i < depth; i++, plane += LINE_BYTES, least >>= 1) {
         UNROLLED
         for (int v = 0; v < LINE_VECTORS; v++) {
             vec_u64 bits = load(plane + v * VEC_BYTES);
             marks[v] = (marks[v] & bits) | ((marks[v] | bits) & unless_set[least & 1]);
         }
     }
-    vec_u64 any = {0};
     UNROLLED
-    for (int v = 0; v < LINE_VECTORS; v++)
+    for (int v = 0; v < LINE_VECTORS; v++) {
+        store(tally->marks + line * LINE_BYTES + v * VEC_BYTES, marks[v]);
         any |= marks[v];
+    }
     return vec_mask((vec_u8)any != 0);
 }
 
-static void prune(struct tally *tally, uint64_t rest)
+static void mark(struct tally *tally, uint64_t rest)
 {
-    size_t kept = 0;
-    for (size_t i = 0, count = tally->live_count; i < count; i++) {
+    size_t kept = 0, depth = tally->depth, count = tally->live_count;
+    bool any[TILE_LINES];
+    for (size_t i = 0; i < count; i++) {
         uint32_t line = tally->live[i], need = tally->need[line];
-        vec_u64 marks[LINE_VECTORS];
-        tally->live[kept] = line;
-        kept += mark(tally, line, need > rest ? (uint32_t)(need - rest) : 0, marks);
+        any[i] = mark_line(tally, line, depth, need > rest ? (uint32_t)(need - rest) : 0);
+    }
+    for (size_t i = 0; i < count; i++) {
+        tally->live[kept] = tally->live[i];
+        kept += any[i];
     }
     tally->live_count = kept;
 }
 
-static inline bool mark_needed(const struct tally *tally, size_t line, uint32_t least,
-                               vec_u64 marks[LINE_VECTORS])
-{
-    return mark(tally, line, least > tally->need[line] ? least : tally->need[line], marks);
-}
-
-static size_t count(const struct tally *tally, uint32_t least)
+// The bits that two lines have in common.
+static inline size_t count_both(const uint8_t *a, const uint8_t *b)
 {
     size_t total = 0;
-    for (size_t i = 0; i < tally->live_count; i++) {
-        vec_u64 marks[LINE_VECTORS];
-        uint64_t words[LINE_BYTES / 8];
-        mark_needed(tally, tally->live[i], least, marks);
-        memcpy(words, marks, sizeof words);
-        UNROLLED
-        for (int word = 0; word < LINE_BYTES / 8; word++)
-            total += (size_t)__builtin_popcountll(words[word]);
+    UNROLLED
+    for (int at = 0; at < LINE_BYTES; at += sizeof(uint64_t)) {
+        uint64_t left, right;
+        memcpy(&left, a + at, sizeof left);
+        memcpy(&right, b + at, sizeof right);
+        total += (size_t)__builtin_popcountll(left & right);
     }
     return total;
 }
 
-static inline uint32_t counter(const struct tally *tally, uint32_t name)
+// Finds the k-th highest count a bit at a time. The marks follow the counters that match it so far.
+static uint32_t kth_count(struct tally *tally, size_t k)
 {
-    size_t line = name / LINE_NAMES, byte = name % LINE_BYTES;
-    unsigned bit = bitmap_bit(name);
-    const uint8_t *planes = tally->planes + line * tally->depth * LINE_BYTES + byte;
-    uint64_t sum = 0;
-    for (size_t plane = tally->depth; plane-- > 0;)
-        sum = 2 * sum + (planes[plane * LINE_BYTES] & 1U << bit);
-    return (uint32_t)(sum >> bit);
+    size_t depth = tally->depth, count = tally->live_count;
+    uint32_t kth = 0;
+    for (size_t level = depth; level-- > 0;) {
+        const uint8_t *planes = tally->planes + level * LINE_BYTES;
+        size_t higher = 0;
+        for (size_t i = 0; i < count; i++) {
+            size_t at = (size_t)tally->live[i] * LINE_BYTES;
+            higher += count_both(tally->marks + at, planes + at * depth);
+        }
+        uint64_t flip = higher >= k ? 0 : UINT64_MAX;
+        kth |= (uint32_t)(higher >= k) << level;
+        k -= higher & flip;
+        for (size_t i = 0; i < count; i++) {
+            size_t at = (size_t)tally->live[i] * LINE_BYTES;
+            UNROLLED
+            for (size_t part = 0; part < LINE_BYTES; part += VEC_BYTES) {
+                uint8_t *marks = tally->marks + at + part;
+                store(marks, load(marks) & (load(planes + at * depth + part) ^ flip));
+            }
+        }
+    }
+    return kth;
 }
 
-static inline size_t list_marks(const vec_u64 marks[LINE_VECTORS], uint32_t line, uint32_t *names)
+static uint32_t mark_highest(struct tally *tally, size_t k, size_t crowd)
 {
-    uint64_t ordered[8] = {0}; // a bit for each name in turn
-    unsigned busy = 0;
+    size_t marked = 0;
+    for (size_t i = 0; i < tally->live_count && marked <= crowd; i++) {
+        const uint8_t *marks = tally->marks + tally->live[i] * LINE_BYTES;
+        marked += count_both(marks, marks);
+    }
+    if (marked <= crowd)
+        return 0;
+    uint32_t kth = kth_count(tally, k);
+    for (size_t i = 0; i < tally->live_count; i++) {
+        uint32_t line = tally->live[i], need = tally->need[line];
+        mark_line(tally, line, tally->depth, need > kth ? need : kth);
+    }
+    return kth;
+}
+
+static inline uint32_t counter(const struct tally *tally, size_t depth, uint32_t name)
+{
+    const uint8_t *planes =
+        tally->planes + name / LINE_NAMES * depth * LINE_BYTES + name % LINE_BYTES;
+    uint32_t bit = 1U << bitmap_bit(name);
+    uint64_t sum = 0;
     UNROLLED
-    for (int bit = 0; bit < 8; bit++) {
+    for (size_t plane = 0; plane < 8; plane++)
+        sum |= (planes[plane * LINE_BYTES] & bit) << plane;
+    for (size_t plane = 8; plane < depth; plane++)
+        sum |= (uint64_t)(planes[plane * LINE_BYTES] & bit) << plane;
+    return (uint32_t)(sum >> bitmap_bit(name) & low_bits(depth));
+}
+
+// A word with a bit for each of 64 names in turn.
+struct name_word {
+    uint64_t bits;
+    uint32_t first_name;
+};
+
+// Writes those of a line's words that are not empty.
+static inline size_t order_line(const uint8_t *bits, uint32_t line, struct name_word *words)
+{
+    size_t count = 0;
+    vec_u64 vectors[LINE_VECTORS];
+    UNROLLED
+    for (int v = 0; v < LINE_VECTORS; v++)
+        vectors[v] = load(bits + v * VEC_BYTES);
+    UNROLLED
+    for (unsigned bit = 0; bit < 8; bit++) {
+        uint64_t word = 0;
         UNROLLED
         for (int v = 0; v < LINE_VECTORS; v++)
-            ordered[bit] |= vec_mask((vec_i8)(marks[v] << (7 - bit)) < 0) << v * VEC_BYTES;
-        busy |= (unsigned)(ordered[bit] != 0) << bit;
+            word |= vec_mask((vec_i8)(vectors[v] << (7 - bit)) < 0) << v * VEC_BYTES;
+        words[count] = (struct name_word){word, line * LINE_NAMES + bit * 64};
+        count += word != 0;
     }
+    return count;
+}
+
+// Writing a fixed number of names, some of them spare, saves a mispredicted branch a word.
+static inline size_t list_words(const struct name_word *words, size_t count, uint32_t *names)
+{
     size_t found = 0;
-    while (busy) {
-        unsigned word = (unsigned)__builtin_ctz(busy);
-        names[found++] = line * LINE_NAMES + word * 64 + (unsigned)__builtin_ctzll(ordered[word]);
-        ordered[word] &= ordered[word] - 1;
-        busy ^= (unsigned)(ordered[word] == 0) << word;
+    for (const struct name_word *word = words; word < words + count; word++) {
+        uint64_t bits = word->bits;
+        uint32_t *out = names + found;
+        found += (size_t)__builtin_popcountll(bits);
+        do {
+            UNROLLED
+            for (int i = 0; i < LISTED_AT_ONCE; i++, bits &= bits - 1)
+                *out++ = word->first_name + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63);
+        } while (bits);
     }
     return found;
 }
 
-static size_t collect(const struct tally *tally, uint32_t least, uint32_t *names, uint32_t *counts)
+static size_t collect(const struct tally *tally, uint32_t *names, uint32_t *counts)
 {
-    size_t found = 0;
+    struct name_word words[TILE_LINES * 8];
+    size_t word_count = 0, depth = tally->depth;
     for (size_t i = 0; i < tally->live_count; i++) {
-        vec_u64 marks[LINE_VECTORS];
-        if (mark_needed(tally, tally->live[i], least, marks))
-            found += list_marks(marks, tally->live[i], names + found);
+        uint32_t line = tally->live[i];
+        word_count += order_line(tally->marks + line * LINE_BYTES, line, words + word_count);
     }
+    size_t found = list_words(words, word_count, names);
     for (size_t i = 0; i < found; i++)
-        counts[i] = counter(tally, names[i]);
+        counts[i] = counter(tally, depth, names[i]);
     return found;
 }
 
@@ -270,12 +371,11 @@ static size_t list_bitmap(const uint8_t *bitmap, size_t lines, uint32_t *names)
 {
     size_t found = 0;
     for (uint32_t line = 0; line < lines; line++, bitmap += LINE_BYTES) {
-        vec_u64 marks[LINE_VECTORS];
-        memcpy(marks, bitmap, sizeof marks);
-        found += list_marks(marks, line, names + found);
+        struct name_word words[8];
+        found += list_words(words, order_line(bitmap, line, words), names + found);
     }
     return found;
 }
 
-const struct tally_kernels SIMD_TABLE(tally) = {start, add_bytes, add_rows,   prune,
-                                                count, collect,   list_bitmap};
+const struct tally_kernels SIMD_TABLE(tally) = {start,        add_bytes, add_rows,   mark,
+                                                mark_highest, collect,   list_bitmap};

@@ -12,11 +12,12 @@ enum {
     LINE_BYTES = LINE_NAMES / 8,
     TILE_LINES = 64,
     TILE_NAMES = TILE_LINES * LINE_NAMES,
-    TALLY_ROWS = 8,       // bitmaps that are added at once
-    TALLY_ROW_PLANES = 3, // which takes this many planes from their level up
+    TALLY_ROWS = 16,      // the most bitmaps that are added at once
+    TALLY_ROW_PLANES = 4, // which takes this many planes from their level up
     TALLY_DEPTH_LEAST = 4,
     TALLY_DEPTH_MOST = 32,
-    TALLY_AHEAD = 4
+    TALLY_AHEAD = 4,
+    LISTED_AT_ONCE = 3 // so an array for names needs this many spare places
 };
 
 // A name's place in a bitmap. Neighbours lie in different bytes, so that counters of a byte each
@@ -31,26 +32,36 @@ static inline unsigned bitmap_bit(uint32_t name)
     return name / LINE_BYTES % 8;
 }
 
+// Bitmaps in which each bit adds 2^level.
+struct row_group {
+    const uint8_t *rows[TALLY_ROWS];
+    uint32_t row_count, level;
+};
+
 struct tally {
     uint8_t planes[TILE_LINES * TALLY_DEPTH_MOST * LINE_BYTES]; // `depth` for each line in turn
+    uint8_t marks[TILE_LINES * LINE_BYTES];                     // a bitmap of chosen counters
+    uint8_t bytes[TILE_NAMES]; // for the caller to count in; zero again once they join the planes
     size_t depth;              // bits in a counter; no count or need may overflow it
     uint32_t need[TILE_LINES]; // the least final count that is of interest
-    size_t live_count;
+    size_t line_count, live_count;
     uint32_t live[TILE_LINES + TALLY_AHEAD]; // lines that may still reach their need, ascending
 };
 
-// All work on the live lines alone. `rest` is the most that any counter will still gain.
+// `rest` is the most that any counter will still gain.
 struct tally_kernels {
-    // Starts the counters at a byte for each name, none above `most`, and drops hopeless lines.
-    void (*start)(struct tally *tally, const uint8_t *bytes, unsigned most, uint64_t rest);
-    void (*add_bytes)(struct tally *tally, const uint8_t *bytes);
-    // Adds 2^level for each bit of the bitmaps.
-    void (*add_rows)(struct tally *tally, const uint8_t *const rows[TALLY_ROWS], size_t level);
-    // Drops the lines in which no counter can reach the need.
-    void (*prune)(struct tally *tally, uint64_t rest);
-    // The counters that reach both `least` and their need: how many, and which, in order.
-    size_t (*count)(const struct tally *tally, uint32_t least);
-    size_t (*collect)(const struct tally *tally, uint32_t least, uint32_t *names, uint32_t *counts);
+    // Starts the counters at the bytes, of which none is above `most`, and picks the live lines.
+    void (*start)(struct tally *tally, unsigned most, uint64_t rest);
+    void (*add_bytes)(struct tally *tally);
+    // `first_line` is the tile's, within the bitmaps.
+    void (*add_rows)(struct tally *tally, const struct row_group *group, size_t first_line);
+    // Marks the counters that can still reach their need, and drops the lines with none.
+    void (*mark)(struct tally *tally, uint64_t rest);
+    // If more than `crowd` counters are marked, leaves only the k highest and their equals marked,
+    // and returns the least of them. Otherwise 0.
+    uint32_t (*mark_highest)(struct tally *tally, size_t k, size_t crowd);
+    // The marked names, in order, with their counts. Returns their number.
+    size_t (*collect)(const struct tally *tally, uint32_t *names, uint32_t *counts);
     // The names in a bitmap, in order, and their number.
     size_t (*list_bitmap)(const uint8_t *bitmap, size_t lines, uint32_t *names);
 };
