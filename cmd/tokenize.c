@@ -1,5 +1,6 @@
 #include "io/output.h"
 #include "run/cli.h"
+#include "text/token_options.h"
 #include "text/tokenize_stream.h"
 
 int main(int argc, char **argv)
@@ -12,12 +13,7 @@ int main(int argc, char **argv)
     } invalid = INVALID_FAIL;
     const struct option_row options[] = {
         OPTION_FLAG(0, "topics", &job.topics, "read topics: each entry stays one entry"),
-        OPTION_TEXT(0, "stop", "LANG|FILE", &rules->stop, "drop stop words"),
-        OPTION_TEXT(0, "stem", "LANG", &rules->stem, "stem with Snowball"),
-        OPTION_COUNT(0, "min-length", &rules->min_length, 0, 1000, "drop shorter words"),
-        OPTION_FLAG(0, "keep-case", &rules->keep_case, "don't fold case"),
-        OPTION_FLAG(0, "segmented", &rules->segmented,
-                    "Chinese, Japanese or Thai words have spaces already"),
+        OPTIONS_TOKEN_RULES(rules),
         OPTION_TEXT(0, "stem-map", "FILE", &job.stem_map_path,
                     "write each stem's most frequent form"),
         OPTION_TEXT(0, "unstem", "FILE", &rules->unstem, "map stems back by such a file"),

@@ -139,9 +139,8 @@ static const char *other_stream(const struct stream *stream, const struct record
         return NULL;
     if (is_counts(record))
         return "counts";
-    if (stream->kind != STREAM_TERMINOLOGY &&
-        span_starts_with(record->line, SPAN("lexpipe-index\t")))
-        return "an index";
+    if (span_starts_with(record->line, SPAN("lexpipe-index\t")))
+        return stream->kind == STREAM_TERMINOLOGY ? NULL : "an index";
     if (stream->kind != STREAM_MENTIONS && is_model(record))
         return "a model (top-words makes topics of one)";
     if (stream->kind != STREAM_DOCUMENTS && stream->kind != STREAM_TOPICS && is_candidates(record))
