@@ -107,6 +107,7 @@ def test_a_file_of_many_buffers(write):
         (b"", ":1: expected word vectors"),
         (b"a,1,0\n", ":1: expected word vectors"),
         (b"a 0,5 1,5\n", ":1: expected word vectors"),
+        (b"a 1 0\rb 0 1\r", "carriage return alone"),
         (b"a 1 0\nb 1\n", ":2: expected a key and 2 values"),
         (b"a 1 0\n\nb 1 x\n", ":3: expected 2 finite numbers"),
         (b"a nan 0\nb 1 0\n", ":1: expected 2 finite numbers"),

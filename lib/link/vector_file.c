@@ -96,6 +96,8 @@ static size_t peek_line(struct scan *scan, struct span *line)
         struct span rest = rereader_peek(scan->file->input, wanted);
         const char *newline = span_find(rest, '\n');
         *line = newline ? span_between(rest.data, newline) : rest;
+        if (!newline && scan->at.line == 1)
+            sniff_line_ends(scan->at, *line);
         if (line->len > ROW_BYTES_MOST)
             fail_at(scan->at, "the line is longer than the limit of 4 MiB");
         if (!newline && rest.len >= wanted) {
