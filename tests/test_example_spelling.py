@@ -5,7 +5,8 @@ from test_gram_search import write_lines
 
 
 def test_the_spelling_example():
-    write_lines("words", ["Paris", "cat's", "because", "receive", "relieve", "the", "then"])
+    distant = [f"comparison{letter}" for letter in "abcdefghijklmnop"]  # to fill a list of 16
+    write_lines("words", ["Paris", "cat's", "because", "receive", "relieve", "the", *distant])
     wrong = ["becuase->because", "recieve->receive", "pariss->Paris, parish,", "the->then", "a->b"]
     write_lines("wrong", wrong)
     here = Path.cwd()
