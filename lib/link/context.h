@@ -4,9 +4,19 @@
 #include "link/documents.h"
 #include "link/word_match.h"
 
-// The lexicon's words that a document holds, ascending.
+enum {
+    NAMED_MOST = 12
+};
+
 struct context {
-    ARRAY(uint32_t) words;
+    // The lexicon's words that the document holds, as an open-addressed set of number + 1.
+    uint32_t *slots;
+    size_t slot_mask;
+    // The phrases of the names that it uses most.
+    size_t named_count;
+    struct {
+        uint32_t phrase, count;
+    } named[NAMED_MOST];
 };
 
 // One for each document.
@@ -15,8 +25,8 @@ struct context *contexts_new(const struct documents *documents, const struct lex
 void contexts_free(struct context *contexts, size_t count);
 
 // The share of the concept's profile that is in the document but not in the mention.
-float context_support(const struct context *context, const struct lexicon *lexicon,
+float concept_support(const struct context *context, const struct lexicon *lexicon,
                       uint32_t concept, const struct phrase_words *reading);
-// Whether the document holds every word of a name of the concept, other than `phrase`.
-bool context_names(const struct context *context, const struct lexicon *lexicon, uint32_t concept,
-                   uint32_t phrase);
+// The share of the phrase's weight that is in the document, of the words with a bit in `counted`.
+float phrase_support(const struct context *context, const struct lexicon *lexicon,
+                     struct group phrase, uint64_t counted);

@@ -1,22 +1,21 @@
-// Gathers a mention's shortlist: a row of features for each reading and each concept near it.
+// Turns the phrases found for a mention into features: a row for each reading and concept.
 #pragma once
 
 #include "link/context.h"
-#include "link/generate.h"
 #include "link/known.h"
 #include "link/ranker.h"
+#include "link/readings.h"
 
-// man/cand-best.1 describes them. "Closest" is by cosine, among names and known mentions.
+// cand-best(1) describes them.
 enum feature {
-    FEATURE_NONE, // marks the first row, which stands for no concept of the shortlist
+    FEATURE_NONE, // marks the first row, which stands for a concept that was not found
+    FEATURE_NONE_DESPITE,
     FEATURE_COSINE,
     FEATURE_WORDS,
     FEATURE_PHRASE_MATCHED,
-    FEATURE_CONTAINED,
     FEATURE_ADDS_MARK,
     FEATURE_LACKS_MARK,
     FEATURE_VARIANT,
-    FEATURE_SAME_WORDS,
     FEATURE_SAME_SPELLING,
     FEATURE_PREFERRED_COSINE,
     FEATURE_PREFERRED_SAME,
@@ -24,40 +23,59 @@ enum feature {
     FEATURE_KNOWN_COSINE,
     FEATURE_KNOWN_SAME,
     FEATURE_KNOWN_CONCEPT,
-    FEATURE_CONTEXT,
-    FEATURE_ACRONYM_INEXACT,
-    FEATURE_ACRONYM_NAMED,
+    FEATURE_PHRASE_IN_DOCUMENT,
+    FEATURE_CONCEPT_IN_DOCUMENT,
+    FEATURE_NAMED,
+    FEATURE_INITIALS,
     FEATURE_UNEXPANDED,
+    FEATURE_OVERRULED,
     FEATURE_PART,
     FEATURE_VECTOR,
     FEATURE_COUNT
 };
 
-// Threads share it. All but the lexicon and `known`, which may be empty, can be NULL.
-struct evidence_sources {
+// A phrase, and how it came to be found.
+struct finding {
+    uint32_t phrase;
+    float cosine, variant, vector;
+    float named; // times in the document
+};
+
+// The best so far for a row, which decide its name and the features of its closest phrase.
+struct closest {
+    float phrase, name;
+};
+
+// One for each thread. A row's label is the use, among the lexicon's names, to show for it.
+struct evidence {
     const struct lexicon *lexicon;
     const struct known *known;
-    const struct documents *documents;
-    const struct context *contexts;
-    const struct generator *vectors;
+    struct normaliser normaliser;
+    uint32_t *row_of_concept; // stale unless that row is of this reading and concept
+
+    // The mention in hand.
+    const struct context *context;
+    uint32_t without;
+    ARRAY(struct ranker_row) rows;
+    ARRAY(struct closest) closest;
+
+    // The reading in hand.
+    struct span text, normal_words;
+    struct buf folded, key, folded_name;
+    struct phrase_words words;
+    bool is_acronym;
+    size_t first_row;
 };
 
-struct evidence_query {
-    struct span mention;
-    uint32_t document; // or STRTAB_NONE
-    uint32_t without;  // a source of known mentions to ignore, or STRTAB_NONE
-};
+void evidence_init(struct evidence *evidence, const struct lexicon *lexicon,
+                   const struct known *known);
+void evidence_release(struct evidence *evidence);
 
-// A row's label is the use, among the lexicon's names, to show for its concept.
-struct shortlist {
-    struct ranker_row *rows;
-    size_t count;
-};
-
-// One for each thread.
-struct gatherer *gatherer_new(const struct evidence_sources *sources);
-void gatherer_free(struct gatherer *gatherer);
-// The result lasts until the next call.
-struct shortlist gather_evidence(struct gatherer *gatherer, struct evidence_query query);
-// Offers the phrases of the names, by their cosine with what the last mention means.
-void gather_more(struct gatherer *gatherer, struct topk *phrases);
+// `context` may be NULL. `without` is a source of known mentions to ignore, or STRTAB_NONE.
+void evidence_start_mention(struct evidence *evidence, const struct context *context,
+                            uint32_t without);
+// Then for each reading, the meant one first: start, add what is found, and end.
+void evidence_start_reading(struct evidence *evidence, struct span text);
+void evidence_add_name(struct evidence *evidence, struct finding finding);
+void evidence_add_known(struct evidence *evidence, struct finding finding);
+void evidence_end_reading(struct evidence *evidence, enum reading_kind kind);

@@ -111,9 +111,9 @@ static void weigh_words(struct lexicon *lexicon, struct word_tally *tally)
         for (size_t i = 0; i < tally->words.len; i++)
             holders[tally->words.items[i]]++;
     }
-    lexicon->idf = NEW_ARRAY(float, lexicon->words.count + 1);
+    lexicon->weights = NEW_ARRAY(float, lexicon->words.count + 1);
     for (size_t word = 0; word <= lexicon->words.count; word++)
-        lexicon->idf[word] =
+        lexicon->weights[word] =
             (float)(log(((double)lexicon->concepts.len + 1) / (holders[word] + 1)) + 1);
     free(holders);
 }
@@ -127,7 +127,7 @@ static void make_profiles(struct lexicon *lexicon, struct word_tally *tally)
         double total = 0;
         for (size_t i = 0; i < tally->words.len; i++) {
             uint32_t word = tally->words.items[i];
-            double weight = (double)lexicon->idf[word] * tally->counts[word];
+            double weight = (double)lexicon->weights[word] * tally->counts[word];
             topk_offer(&heaviest, weight, word);
             total += weight;
         }
@@ -144,6 +144,38 @@ static void make_profiles(struct lexicon *lexicon, struct word_tally *tally)
     topk_release(&heaviest);
 }
 
+static uint32_t first_concept(const struct phrasebook *names, uint32_t phrase)
+{
+    return names->uses.items[group_at(&names->uses_of_phrase, phrase).values[0]].concept;
+}
+
+// A word counts for less if dropping it from a name tends to give a name of the same concept, as
+// with "syndrome", and not of another, as with "skin".
+static void discount_optional_words(struct lexicon *lexicon)
+{
+    const struct phrasebook *names = &lexicon->names;
+    uint32_t *drops = NEW_ARRAY(uint32_t, lexicon->words.count + 1);
+    uint32_t *changes = NEW_ARRAY(uint32_t, lexicon->words.count + 1);
+    struct buf shorter = {0};
+    for (uint32_t phrase = 0; phrase < names->keys.count; phrase++) {
+        struct span key = strtab_key(&names->keys, phrase), rest = key, word;
+        struct group words = group_at(&names->words_of_phrase, phrase);
+        for (size_t i = 0; span_next_word(&rest, ' ', &word); i++) {
+            uint32_t other = strtab_find(&names->keys, key_without(key, word, &shorter));
+            if (other != STRTAB_NONE) {
+                drops[words.values[i]]++;
+                changes[words.values[i]] +=
+                    first_concept(names, other) != first_concept(names, phrase);
+            }
+        }
+    }
+    for (size_t word = 0; word <= lexicon->words.count; word++)
+        lexicon->weights[word] *= (float)(changes[word] + 2) / (float)(drops[word] + 3);
+    buf_release(&shorter);
+    free(drops);
+    free(changes);
+}
+
 void lexicon_build(struct lexicon *lexicon, const struct terminology *terms, size_t threads)
 {
     *lexicon = (struct lexicon){.terms = terms};
@@ -153,6 +185,7 @@ void lexicon_build(struct lexicon *lexicon, const struct terminology *terms, siz
     struct word_tally tally = {.counts = NEW_ARRAY(uint32_t, lexicon->words.count)};
     weigh_words(lexicon, &tally);
     make_profiles(lexicon, &tally);
+    discount_optional_words(lexicon);
     free(tally.counts);
     free(tally.words.items);
     synonyms_learn(&lexicon->synonyms, &lexicon->names, &lexicon->phrases_of_concept,
@@ -162,7 +195,7 @@ void lexicon_build(struct lexicon *lexicon, const struct terminology *terms, siz
 void lexicon_release(struct lexicon *lexicon)
 {
     strtab_release(&lexicon->words);
-    free(lexicon->idf);
+    free(lexicon->weights);
     strtab_release(&lexicon->ids);
     groups_release(&lexicon->ids_of_concept);
     free(lexicon->concepts.items);

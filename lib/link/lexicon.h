@@ -22,7 +22,7 @@ struct lexicon {
     const struct terminology *terms;
     struct strtab words;
     uint32_t name_word_count; // words from here on are in no name
-    float *idf;               // of each word of the names, and then of any other
+    float *weights;           // of each word of the names, and then of any other
 
     struct strtab ids;
     struct groups ids_of_concept; // the concept's own first
@@ -39,7 +39,7 @@ void lexicon_build(struct lexicon *lexicon, const struct terminology *terms, siz
 void lexicon_release(struct lexicon *lexicon);
 
 // The word may be STRTAB_NONE.
-static inline float word_idf(const struct lexicon *lexicon, uint32_t word)
+static inline float word_weight(const struct lexicon *lexicon, uint32_t word)
 {
-    return lexicon->idf[MIN(word, lexicon->name_word_count)];
+    return lexicon->weights[MIN(word, lexicon->name_word_count)];
 }

@@ -9,7 +9,7 @@ enum {
 };
 
 struct linker {
-    struct evidence_sources sources;
+    struct link_sources sources;
     double weights[RANKER_FEATURES];
 };
 
@@ -96,9 +96,9 @@ static void search(void *context, void *scratch, const struct query *queries, si
     const struct phrase_use *uses = linker->sources.lexicon->names.uses.items;
     struct link_worker *worker = scratch;
     for (const struct query *query = queries; query < queries + count; query++) {
-        struct evidence_query asked = {query->written, query->document, STRTAB_NONE};
+        struct link_query asked = {query->written, query->document, STRTAB_NONE};
         worker->ranked.len = 0;
-        rank_shortlist(linker, worker, gather_evidence(worker->gatherer, asked));
+        rank_shortlist(linker, worker, gather_shortlist(worker->gatherer, asked));
         extend(linker, worker, query->best);
         for (size_t i = 0; i < worker->ranked.len; i++) {
             struct ranked_concept concept = worker->ranked.items[i];
@@ -130,7 +130,7 @@ static void finish(void *context, void *scratch)
     free(worker);
 }
 
-static void fit_and_link(struct evidence_sources sources, const struct linker_options *options,
+static void fit_and_link(struct link_sources sources, const struct linker_options *options,
                          const struct cli *cli)
 {
     struct linker linker = {.sources = sources};
@@ -158,7 +158,7 @@ void link_mentions(const struct linker_options *options, const struct cli *cli)
     struct lexicon lexicon;
     lexicon_build(&lexicon, &terms, cli->threads);
     struct known known = {0};
-    struct evidence_sources sources = {.lexicon = &lexicon, .known = &known};
+    struct link_sources sources = {.lexicon = &lexicon, .known = &known};
 
     struct documents documents = {0};
     struct context *contexts = NULL;

@@ -24,7 +24,7 @@ struct problem {
     const struct ranker_example *examples;
     size_t count;
     double prior[N];
-    double stiffness;
+    const double *stiffness;
     double *probabilities;
 };
 
@@ -87,9 +87,9 @@ static struct slope slope_at(const struct problem *problem, const double *weight
     struct slope slope = {0};
     for (size_t i = 0; i < N; i++) {
         double away = weights[i] - problem->prior[i];
-        slope.loss += problem->stiffness * away * away / 2;
-        slope.gradient[i] = problem->stiffness * away;
-        slope.curvature[i][i] = problem->stiffness;
+        slope.loss += problem->stiffness[i] * away * away / 2;
+        slope.gradient[i] = problem->stiffness[i] * away;
+        slope.curvature[i][i] = problem->stiffness[i];
     }
     for (size_t e = 0; e < problem->count; e++) {
         const struct ranker_example *example = &problem->examples[e];
@@ -119,7 +119,7 @@ static void newton_step(struct slope slope, double *step)
 }
 
 void ranker_fit(double *weights, const struct ranker_example *examples, size_t count,
-                double stiffness)
+                const double *stiffness)
 {
     size_t longest = 0;
     for (size_t e = 0; e < count; e++)

@@ -26,6 +26,8 @@ void ranker_probabilities(const double *weights, const struct ranker_row *rows, 
                           double *probabilities);
 
 // Moves the weights to where the right rows are likeliest, held back by a Gaussian prior around
-// their present values. So a few examples change little, and a feature that is always 0 nothing.
+// their present values,
+// with a `stiffness` above 0 for each. So a few examples change little, and a feature that is
+// always 0 nothing.
 void ranker_fit(double *weights, const struct ranker_example *examples, size_t count,
-                double stiffness);
+                const double *stiffness);

@@ -4,40 +4,43 @@
 #include "run/threads.h"
 
 enum {
-    EXAMPLES_MOST = 3000, // plenty for so few weights; a larger set is sampled evenly
+    EXAMPLES_MOST = 1500, // plenty for so few weights; a larger set is sampled evenly
     ROWS_KEPT = 32        // of each example
 };
 
-// How hard the fit is held to the built-in weights.
-static const double STIFFNESS = 1;
+// How hard the fit is held to the built-in weights. That a document's own definition overrules
+// other meanings of a short form is a rule: training sets seldom show the conflict.
+static const double STIFFNESS = 2, RIGID = 1e9;
 
-// Fitted to the training set of the NCBI disease corpus, and rounded.
+// Fitted to the training set of the NCBI disease corpus, without and with its other
+// documents as known mentions.
 static const struct {
     const char *name;
-    double weight;
-} BUILT_IN[FEATURE_COUNT] = {
-    [FEATURE_NONE] = {"none", 8.2},
-    [FEATURE_COSINE] = {"cosine", 4.6},
-    [FEATURE_WORDS] = {"words", 5.1},
-    [FEATURE_PHRASE_MATCHED] = {"phrase-matched", 1.7},
-    [FEATURE_CONTAINED] = {"contained", -0.1},
-    [FEATURE_ADDS_MARK] = {"adds-mark", -1},
-    [FEATURE_LACKS_MARK] = {"lacks-mark", -0.5},
-    [FEATURE_VARIANT] = {"variant", 1.1},
-    [FEATURE_SAME_WORDS] = {"same-words", -0.1},
-    [FEATURE_SAME_SPELLING] = {"same-spelling", 0.6},
-    [FEATURE_PREFERRED_COSINE] = {"preferred-cosine", 1.9},
-    [FEATURE_PREFERRED_SAME] = {"preferred-same", 0.6},
-    [FEATURE_NAMES_FOUND] = {"names-found", 0.2},
-    [FEATURE_KNOWN_COSINE] = {"known-cosine", 1.6},
-    [FEATURE_KNOWN_SAME] = {"known-same", 0.6},
-    [FEATURE_KNOWN_CONCEPT] = {"known-concept", 0.3},
-    [FEATURE_CONTEXT] = {"context", 2.8},
-    [FEATURE_ACRONYM_INEXACT] = {"acronym-inexact", 0.6},
-    [FEATURE_ACRONYM_NAMED] = {"acronym-named", 1.4},
-    [FEATURE_UNEXPANDED] = {"unexpanded", -0.2},
-    [FEATURE_PART] = {"part", -3},
-    [FEATURE_VECTOR] = {"vector", 0.4},
+    double alone, with_known;
+} BUILT_IN[RANKER_FEATURES] = {
+    [FEATURE_NONE] = {"none", 7.7, 5.9},
+    [FEATURE_NONE_DESPITE] = {"none-despite", 4.3, 2.8},
+    [FEATURE_COSINE] = {"cosine", 3.7, 3.3},
+    [FEATURE_WORDS] = {"words", 7.2, 6.9},
+    [FEATURE_PHRASE_MATCHED] = {"phrase-matched", 2.8, 0.9},
+    [FEATURE_ADDS_MARK] = {"adds-mark", -1.6, -0.6},
+    [FEATURE_LACKS_MARK] = {"lacks-mark", -0.5, -0.2},
+    [FEATURE_VARIANT] = {"variant", 1.8, 1.1},
+    [FEATURE_SAME_SPELLING] = {"same-spelling", 0.3, 0.9},
+    [FEATURE_PREFERRED_COSINE] = {"preferred-cosine", 1.9, 1.6},
+    [FEATURE_PREFERRED_SAME] = {"preferred-same", 1.3, 0.8},
+    [FEATURE_NAMES_FOUND] = {"names-found", 0.4, 0.1},
+    [FEATURE_KNOWN_COSINE] = {"known-cosine", 0, 1.8},
+    [FEATURE_KNOWN_SAME] = {"known-same", 0, 0.9},
+    [FEATURE_KNOWN_CONCEPT] = {"known-concept", 0, 0.2},
+    [FEATURE_PHRASE_IN_DOCUMENT] = {"phrase-in-document", 1.4, 1.4},
+    [FEATURE_CONCEPT_IN_DOCUMENT] = {"concept-in-document", 2.5, 1.3},
+    [FEATURE_NAMED] = {"named", 2.4, 2},
+    [FEATURE_INITIALS] = {"initials", 8.1, 8.1},
+    [FEATURE_UNEXPANDED] = {"unexpanded", -0.8, -1.1},
+    [FEATURE_OVERRULED] = {"overruled", -8, -8},
+    [FEATURE_PART] = {"part", -4.8, -4.5},
+    [FEATURE_VECTOR] = {"vector", 0.4, 0.4},
 };
 
 struct fit_worker {
@@ -47,7 +50,7 @@ struct fit_worker {
 };
 
 struct fitting {
-    const struct evidence_sources *sources;
+    const struct link_sources *sources;
     const double *weights;
     struct fit_worker *workers;
     struct ranker_example *examples;
@@ -94,26 +97,29 @@ static void make_example(void *context, size_t number, size_t thread)
         worker->gatherer = gatherer_new(fitting->sources);
     size_t chosen = number * known->examples.len / fitting->count;
     struct known_example mention = known->examples.items[chosen];
-    struct evidence_query query = {strtab_key(&known->texts, mention.text), mention.document,
-                                   mention.source};
-    struct shortlist list = gather_evidence(worker->gatherer, query);
+    struct link_query query = {strtab_key(&known->texts, mention.text), mention.document,
+                               mention.source};
+    struct shortlist list = gather_shortlist(worker->gatherer, query);
     mark_right_rows(list, group_at(&known->concepts_of_example, chosen),
                     &fitting->sources->lexicon->names);
     fitting->examples[number] = keep_rivals(fitting, worker, list);
     fitting->examples[number].weight = sqrt(mention.repeats);
 }
 
-void weights_choose(double *weights, const struct evidence_sources *sources, size_t threads)
+void weights_choose(double *weights, const struct link_sources *sources, size_t threads)
 {
-    for (size_t i = 0; i < RANKER_FEATURES; i++)
-        weights[i] = i < FEATURE_COUNT ? BUILT_IN[i].weight : 0;
     size_t count = MIN(sources->known->examples.len, EXAMPLES_MOST);
+    double stiffness[RANKER_FEATURES];
+    for (size_t i = 0; i < RANKER_FEATURES; i++) {
+        weights[i] = count ? BUILT_IN[i].with_known : BUILT_IN[i].alone;
+        stiffness[i] = i == FEATURE_OVERRULED ? RIGID : STIFFNESS;
+    }
     if (!count)
         return;
     struct fitting fitting = {sources, weights, NEW_ARRAY(struct fit_worker, threads),
                               NEW_ARRAY(struct ranker_example, count), count};
     parallel_for(threads, count, make_example, &fitting);
-    ranker_fit(weights, fitting.examples, count, STIFFNESS);
+    ranker_fit(weights, fitting.examples, count, stiffness);
     for (struct fit_worker *worker = fitting.workers; worker < fitting.workers + threads;
          worker++) {
         if (worker->gatherer)

@@ -138,3 +138,11 @@ struct span bag_key(const struct word_bag *bag, struct buf *scratch)
     }
     return buf_span(scratch);
 }
+
+struct span key_without(struct span key, struct span word, struct buf *scratch)
+{
+    scratch->len = 0;
+    buf_add(scratch, span_between(key.data, word.data - 1));
+    buf_add(scratch, span_between(span_end(word) + 1, span_end(key)));
+    return buf_span(scratch);
+}

@@ -33,3 +33,5 @@ void bag_add(struct word_bag *bag, struct span word);
 void bag_fill(struct word_bag *bag, struct span words);
 // Equal bags have equal keys. Each word has a space on both sides, so that trigrams see its ends.
 struct span bag_key(const struct word_bag *bag, struct buf *scratch);
+// `word` lies within `key`.
+struct span key_without(struct span key, struct span word, struct buf *scratch);

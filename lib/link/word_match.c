@@ -1,7 +1,7 @@
 #include "link/word_match.h"
 
 enum {
-    PREFIX_BYTES_LEAST = 4,
+    SHARED_BYTES_LEAST = 4,
     VARIED_WORDS_MOST = 8,
     JOINED_BYTES_MOST = 64
 };
@@ -14,13 +14,17 @@ void phrase_words_fill(struct phrase_words *reading, const struct lexicon *lexic
         reading->numbers[i] = strtab_find(&lexicon->words, reading->bag.words[i]);
 }
 
-// Stems that the stemmer leaves apart, such as "dyston" and "dystonia", still start alike.
-static float shared_start(struct span a, struct span b)
+// Related words start alike ("dyston", "dystonia"), and compounds and misspellings end alike too.
+static float shared_ends(struct span a, struct span b)
 {
-    size_t shared = 0;
-    while (shared < MIN(a.len, b.len) && a.data[shared] == b.data[shared])
-        shared++;
-    return shared < PREFIX_BYTES_LEAST ? 0 : (float)shared / (float)MAX(a.len, b.len);
+    size_t start = 0, end = 0, shorter = MIN(a.len, b.len), longer = MAX(a.len, b.len);
+    while (start < shorter && a.data[start] == b.data[start])
+        start++;
+    while (start + end < shorter && a.data[a.len - 1 - end] == b.data[b.len - 1 - end])
+        end++;
+    if (end && start + end > SHARED_BYTES_LEAST)
+        return (float)(start + end) / (float)(longer + 1);
+    return start < SHARED_BYTES_LEAST ? 0 : (float)start / (float)longer;
 }
 
 static bool is_mark(struct span word)
@@ -41,21 +45,22 @@ struct word_match match_words(const struct lexicon *lexicon, const struct phrase
         float best = 0;
         for (size_t i = 0; i < count; i++) {
             float alike =
-                reading->numbers[i] == word ? 1 : shared_start(reading->bag.words[i], text);
+                reading->numbers[i] == word ? 1 : shared_ends(reading->bag.words[i], text);
             if (alike == 0)
                 alike = synonym_strength(&lexicon->synonyms, reading->numbers[i], word);
             matched[i] = MAX(matched[i], alike);
             best = MAX(best, alike);
         }
-        match.of_phrase += best * word_idf(lexicon, word);
-        total += word_idf(lexicon, word);
+        match.of_phrase += best * word_weight(lexicon, word);
+        total += word_weight(lexicon, word);
+        match.unmatched |= (uint64_t)(best < 1) << j;
         match.adds_mark |= best < 1 && is_mark(text);
     }
     match.of_phrase /= total;
     total = 0;
     for (size_t i = 0; i < count; i++) {
-        match.of_mention += matched[i] * word_idf(lexicon, reading->numbers[i]);
-        total += word_idf(lexicon, reading->numbers[i]);
+        match.of_mention += matched[i] * word_weight(lexicon, reading->numbers[i]);
+        total += word_weight(lexicon, reading->numbers[i]);
         match.lacks_mark |= matched[i] < 1 && is_mark(reading->bag.words[i]);
     }
     match.of_mention /= total;

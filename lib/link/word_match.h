@@ -9,7 +9,8 @@ struct phrase_words {
 };
 
 struct word_match {
-    float of_mention, of_phrase; // the share of each side's idf that the other matches
+    float of_mention, of_phrase; // the share of each side's weight that the other matches
+    uint64_t unmatched;          // a bit for each of the phrase's words that the mention lacks
     bool lacks_mark, adds_mark;  // the phrase does; a mark is a number or one letter: "type 2 b"
 };
 
