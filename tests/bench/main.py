@@ -36,13 +36,14 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Row]]:
         if not rows:
             parser.error(f"no row is named {name}; --list names them")
         chosen += rows
-    return options, chosen
+    return options, list(dict.fromkeys(chosen))
 
 
 def run_row(row: Row, meter: Meter, options: argparse.Namespace, notes: list[str]) -> str:
     try:
-        ours = meter.usage(row.ours if isinstance(row.ours, Job) else row.ours(meter))
-        verdict, line = table.result(row, ours, meter.usage(row.other), options.cpu)
+        ours = row.ours if isinstance(row.ours, Job) else row.ours(meter)
+        cpu_time = options.cpu and ours.cpus == row.other.cpus  # threads save no CPU time
+        verdict, line = table.result(row, meter.usage(ours), meter.usage(row.other), cpu_time)
         print(line, flush=True)
         if row.check and not options.no_check:
             notes.append(f"{row.name}: {row.check(meter)}")

@@ -13,6 +13,7 @@ COMPUTING = {
     "count": "cooc-count -t @gcide.topics @gcide10.tok",
     "windows": "cooc-count -t @gcide.topics -w doc,10,110 @gcide10.tok",
     "all-pairs": "cooc-count @gcide-part.tok",
+    "pmi": "pmi -t @gcide-10000.topics --measure c_v %many.counts",
     "doc-search": "doc-search -t @gcide.topics @gcide10.tok",
     "perplex": "perplex -m %nsf.model data:topic/nsf/train.tsv.gz",
     "variational": VARIATIONAL,

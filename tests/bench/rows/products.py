@@ -10,6 +10,7 @@ PRODUCTS = {
     "skip.index": "ngram-index --shapes 2:1,3:1 @medic.tsv",
     "cos.candidates": "cand-cos -d %medic.pack -k 64 @medic.queries",
     "skip.candidates": "cand-skip -d %skip.pack -k 64 @medic.queries",
+    "many.counts": "cooc-count -t @gcide-10000.topics -w 110 @gcide.tok",
     "nsf.model": "to-tsv mallet-state data:topic/models/mallet/state.gz",
     "ctd.tsv": "to-tsv ctd data:link/medic/medic.tsv.gz",
     "train.mentions": "to-tsv pubtator data:link/ncbi/NCBItrainset_corpus.txt",
