@@ -145,7 +145,7 @@ static void parse_command(char *line, struct command *command)
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc, (void)argv;
-    char *words[WORDS_MOST];
+    char *words[WORDS_MOST] = {0};
     harness.null_device = open("/dev/null", O_WRONLY);
     harness.data_at_start = malloc(__stop_tool_data - __start_tool_data);
     copy_section(harness.data_at_start, __start_tool_data, __stop_tool_data - __start_tool_data);
