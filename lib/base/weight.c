@@ -3,7 +3,10 @@
 #include "base/number.h"
 #include "base/portable_math.h"
 
-#define LOG_TEN 2.30258509299404568402
+// log 10 in two parts, the first short enough that its product with an exponent is exact.
+#define LOG_TEN_HIGH 0x1.26bb1bp+1
+#define LOG_TEN_LOW 0x1.76aaa2b05ba96p-24
+#define LOG_TEN (LOG_TEN_HIGH + LOG_TEN_LOW)
 
 enum {
     EXPONENT_MOST = 1000000000
@@ -102,7 +105,8 @@ void buf_add_weight_from_log(struct buf *buf, double logarithm)
         buf_add_char(buf, '0');
         return;
     }
-    buf_add_real(buf, portable_exp(logarithm - exponent * LOG_TEN), 14);
+    buf_add_real(buf, portable_exp(logarithm - exponent * LOG_TEN_HIGH - exponent * LOG_TEN_LOW),
+                 14);
     buf_add(buf, exponent < 0 ? SPAN("e-") : SPAN("e"));
     buf_add_count(buf, (uint64_t)fabs(exponent));
 }

@@ -11,7 +11,7 @@
 #define WEIGHT_PLAIN_LEAST 1e-280
 #define WEIGHT_MOST 1e280
 
-// A decimal number, to within two units in a double's last place; equal numbers give equal weights
+// A decimal number, to about 15 digits; equal numbers give equal weights
 // however they are written. False for anything else, and for one below 0 or above WEIGHT_MOST.
 bool weight_parse(struct span text, double *weight);
 
