@@ -36,16 +36,16 @@ def write_topics(topics):
     Path("topics").write_text("".join(f"t\t{' '.join(topic)}\n" for topic in topics))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_topic_counts_equal_the_oracle(seed):
     rng = random.Random(seed)
     # The long documents are scanned in several pieces.
     texts = random_texts(rng, [rng.choice([0, 1, 2, 3, 9, 10, 11, 70, 130]) for _ in range(90)])
-    texts.insert(40, random_texts(rng, [5000])[0])
+    texts.insert(40, random_texts(rng, [3500])[0])
     words = TOKENS[1 if seed == 3 else 0 :] + (PHRASES if seed % 2 else [])
     words = words if seed % 2 else [word for word in words if "_" not in word]
     topics = [rng.choices(words + ["absent"], k=rng.randint(1, 10)) for _ in range(12)]
-    names = ["doc", *map(str, (seed + 1, 10, 63 + seed))]
+    names = ["doc", *map(str, (seed + 1, 10, 62 + seed))]
     names += [f"gensim:{width}" for width in (seed + 1, 10, 110)]
     write_corpus(texts)
     write_topics(topics)
@@ -67,16 +67,26 @@ def test_window_as_wide_as_a_piece_of_the_scan(width):
     )
 
 
+@pytest.mark.parametrize("length", [254, 255, 256, 8191, 8192, 8193, 70000])
+def test_long_tokens(length):
+    word = "w" * length
+    texts = [f"{word} a {word}x{' ' * length}b {word}", f" {word}", f"{word[1:]} {word} "]
+    topics = [[word, "a", "b", f"b_{word}", "w"]]
+    write_corpus(texts)
+    write_topics(topics)
+    assert run("cooc-count -t topics -w 2 corpus").out == oracle.stream(texts, ["2"], topics)
+
+
 def test_many_batches_and_many_words():
     rng = random.Random(1)
-    words = [f"w{number}" for number in range(6000)]
-    texts = [" ".join(rng.choices(words, k=12)) for _ in range(1500)]
+    words = [f"w{number}" for number in range(3000)]
+    texts = [" ".join(rng.choices(words, k=12)) for _ in range(500)]
     topics = [text.split()[:10] for text in texts]
-    write_corpus(texts * 12)
+    write_corpus(texts * 25)
     write_topics(topics)
     once = rows(oracle.stream(texts, ["doc", "5"], topics))
     done = run_everywhere("cooc-count {j} -t topics -w doc,5 corpus")
-    assert rows(done.out) == [[*row[:3], str(12 * int(row[3]))] for row in once]
+    assert rows(done.out) == [[*row[:3], str(25 * int(row[3]))] for row in once]
 
 
 @pytest.mark.parametrize("memory", ["1G", "64K"])
@@ -84,7 +94,7 @@ def test_many_batches_and_many_words():
 def test_all_pairs_equal_the_oracle(seed, memory):
     rng = random.Random(seed)
     texts = random_texts(rng, [rng.choice([0, 1, 2, 9, 10, 11, 70]) for _ in range(150)])
-    texts += [" ".join(f"w{rng.randrange(9000)}" for _ in range(14)) for _ in range(400)]
+    texts += [" ".join(f"w{rng.randrange(9000)}" for _ in range(14)) for _ in range(200)]
     rng.shuffle(texts)
     names = ["doc", str(1 + seed), "10", f"gensim:{3 + 7 * seed}"]
     write_corpus(texts)

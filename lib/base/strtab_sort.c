@@ -5,6 +5,14 @@ struct entry {
     uint32_t id;
 };
 
+uint32_t *strtab_add_all(struct strtab *table, const struct strtab *more)
+{
+    uint32_t *numbers = NEW_ARRAY(uint32_t, more->count);
+    for (uint32_t id = 0; id < more->count; id++)
+        numbers[id] = strtab_add(table, strtab_key(more, id));
+    return numbers;
+}
+
 static uint64_t start_of(struct span key)
 {
     uint64_t start = 0;

@@ -1,4 +1,4 @@
-// The kernel that looks a run of tokens up among wanted words. topic/word_scan.h is its interface.
+// The kernel that looks tokens up among wanted words. topic/word_scan.h is its interface.
 #pragma once
 
 #include "base/strtab.h"
@@ -16,16 +16,27 @@ struct word_key {
 };
 
 enum {
+    WORD_PIECE_BYTES = 8 << 10,
     WORD_KEY_BYTES = sizeof(struct word_key),
-    // A slot is 0, or holds one more than a word's number, shifted past this flag.
+    WORD_HASHES_PER_SLOT = 4,
+    // A slot holds the number of a key, shifted past this flag.
     WORD_SLOT_CROWDED = 1 // other words may hash here, which only `words` can tell
 };
 
+typedef uint16_t bit_numbers __attribute__((vector_size(16), aligned(2)));
+
 struct word_table {
     const struct strtab *words;
-    struct word_key *keys; // by word
+    struct word_key *keys; // one that no token has, then each word's
+    uint8_t *filter;       // by hash: 1 for a word's, and for the empty token's, which is 0
     uint32_t *slots;
-    unsigned shift; // 64 less the bits of a slot's number
+    unsigned shift; // 64 less the bits of a hash
+    // By one more than a token's length, modulo 256: odd numbers, shifted so that they drop the
+    // bytes past its end.
+    uint64_t multipliers[256];
+    // By byte: the numbers of the bits that are set, and how many they are.
+    bit_numbers set_bits[256];
+    uint8_t bit_counts[256];
 };
 
 // Reads WORD_KEY_BYTES, however short the string.
@@ -38,17 +49,18 @@ static inline struct word_key word_key(const char *text, size_t len)
     return (struct word_key){key.head & mask.head, key.tail & mask.tail};
 }
 
-static inline size_t word_slot(const char *text, size_t len, unsigned shift)
+static inline size_t word_hash(const struct word_table *table, const char *text, size_t len)
 {
-    return (size_t)(((word_key(text, len).head + len) * 0x9e3779b97f4a7c15U) >> shift);
+    uint64_t head;
+    memcpy(&head, text, sizeof head);
+    return (size_t)(head * table->multipliers[(uint8_t)(len + 1)] >> table->shift);
 }
 
 struct word_kernels {
-    // Token i of `count` ends at text[ends[i]] and starts after the one before; ends[-1] is -1.
-    // Writes up to `count` hits and returns their number. Advances `*position` by the tokens that
-    // are not empty.
-    size_t (*find)(const struct word_table *table, const char *text, const uint32_t *ends,
-                   size_t count, uint32_t *position, struct word_hit *hits);
+    // Looks up the tokens, split by spaces, of a piece of at most WORD_PIECE_BYTES. Writes their
+    // hits, which need room for len / 2 + 2, and returns how many. Adds the number of tokens to `*position`.
+    size_t (*find)(const struct word_table *table, struct span piece, uint32_t *position,
+                   struct word_hit *hits);
 };
 
 SIMD_DISPATCH(word);

@@ -1,6 +1,7 @@
 #include "topic/all_pairs.h"
 
 #include "base/number.h"
+#include "run/map.h"
 #include "topic/raw_corpus.h"
 #include "topic/spill.h"
 
@@ -12,7 +13,9 @@
 enum {
     // The work for each token grows with the window.
     ALL_PAIRS_WINDOW_MOST = 1000,
-    BUFFER_BYTES_PER_THREAD = 3 << 20
+    BATCH_BYTES_MOST = 256 << 10,
+    MEMORY_PER_BATCH_BYTE = 256,
+    BUFFER_BYTES_PER_THREAD = 4 << 20
 };
 
 struct counting {
@@ -81,20 +84,44 @@ static void spill_segment(struct counting *counting)
     segment_release(&counting->segment);
 }
 
+// A batch becomes a small segment of its own, which is all that it writes.
+static void read_batch(void *context, void *scratch, struct batch *batch)
+{
+    (void)scratch;
+    const struct counting *counting = context;
+    struct raw_corpus_check check = {0};
+    struct segment part = {0};
+    for (struct record document; chunk_next(&batch->chunk, &document);) {
+        if (!counting->job->as_is && document.offset < RAW_CORPUS_BYTES)
+            refuse_raw_document(&check, &document);
+        segment_add(&part, document.text);
+    }
+    buf_add_bytes(&batch->out, &part, sizeof part);
+    raw_corpus_check_release(&check);
+}
+
+static void join_batch(void *context, struct span out)
+{
+    struct counting *counting = context;
+    struct segment part = {0};
+    memcpy(&part, out.data, out.len); // a batch that failed has written nothing
+    if (segment_bytes(&counting->segment, counting->job->threads) > room(counting))
+        spill_segment(counting);
+    segment_join(&counting->segment, &part);
+    segment_release(&part);
+}
+
 static void read_corpus(struct counting *counting)
 {
-    const struct cooc_job *job = counting->job;
-    struct raw_corpus_check check = {0};
-    struct reader *reader = reader_open(job->corpus);
-    for (struct record document; reader_next(reader, &document);) {
-        if (!job->as_is && document.offset < RAW_CORPUS_BYTES)
-            refuse_raw_document(&check, &document);
-        if (segment_bytes(&counting->segment, job->threads) > room(counting))
-            spill_segment(counting);
-        segment_add(&counting->segment, document.text);
-    }
+    struct reader *reader = reader_open(counting->job->corpus);
+    struct map_job job = {
+        .context = counting,
+        .batch_bytes = MIN(counting->memory / MEMORY_PER_BATCH_BYTE, BATCH_BYTES_MOST),
+        .each_batch = read_batch,
+        .consume = join_batch,
+    };
+    map_run(&job, reader, counting->job->threads);
     reader_close(reader);
-    raw_corpus_check_release(&check);
 }
 
 static void write_words(void *context, const uint64_t *counts, uint64_t windows)

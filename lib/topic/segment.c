@@ -28,6 +28,17 @@ void segment_add(struct segment *segment, struct span tokens)
     ARRAY_PUSH(segment->lengths, (uint32_t)(segment->tokens.len - before));
 }
 
+void segment_join(struct segment *segment, const struct segment *more)
+{
+    uint32_t *numbers = strtab_add_all(&segment->words, &more->words);
+    ARRAY_RESERVE(segment->tokens, segment->tokens.len + more->tokens.len);
+    for (size_t i = 0; i < more->tokens.len; i++)
+        segment->tokens.items[segment->tokens.len++] = numbers[more->tokens.items[i]];
+    for (size_t i = 0; i < more->lengths.len; i++)
+        ARRAY_PUSH(segment->lengths, more->lengths.items[i]);
+    free(numbers);
+}
+
 size_t segment_bytes(const struct segment *segment, size_t threads)
 {
     return segment->tokens.len * BYTES_PER_TOKEN + segment->lengths.len * BYTES_PER_DOCUMENT +

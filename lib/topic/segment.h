@@ -13,6 +13,8 @@ struct segment {
 };
 
 void segment_add(struct segment *segment, struct span tokens);
+// Adds another's documents.
+void segment_join(struct segment *segment, const struct segment *more);
 // The most memory that counting it will take.
 size_t segment_bytes(const struct segment *segment, size_t threads);
 // After the last document: numbers the words in byte order.

@@ -109,9 +109,7 @@ static void store(void *context, struct span cells)
 
 void spill_add(struct spill *spill, const struct segment *segment, size_t threads)
 {
-    uint32_t *numbers = NEW_ARRAY(uint32_t, segment->words.count);
-    for (uint32_t word = 0; word < segment->words.count; word++)
-        numbers[word] = strtab_add(&spill->words, strtab_key(&segment->words, word));
+    uint32_t *numbers = strtab_add_all(&spill->words, &segment->words);
     for (size_t i = 0; i < spill->section_count; i++) {
         struct section *section = &spill->sections[i];
         struct adding adding = {spill, section, numbers, segment->words.count};

@@ -9,6 +9,8 @@
 
 // Hits carry the words' numbers in `words`, which is copied. Threads share a finder.
 struct word_finder *word_finder_new(const struct strtab *words);
+// The same, matching whole tokens only.
+struct word_finder *word_finder_new_literal(const struct strtab *words);
 void word_finder_free(struct word_finder *finder);
 // The words, then the parts of phrases: every token that matters, for refuse_raw_corpus.
 const struct strtab *word_finder_tokens(const struct word_finder *finder);
@@ -21,7 +23,6 @@ struct word_scan {
     struct span rest;
 
     const struct word_finder *finder;
-    ARRAY(uint32_t) ends;
     ARRAY(struct word_hit) found, with_phrases;
 };
 
