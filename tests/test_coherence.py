@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cooc_oracle as oracle
 import pytest
-from harness import data, fails, rows, run, run_everywhere
+from harness import ROOT, data, fails, rows, run, run_everywhere
 
 X = "a b\na b\na c\nd\n"
 NPMI = "pmi --measure c_npmi"
@@ -15,7 +15,7 @@ TOOLS = {
     **{name: f"umass --measure {name}" for name in ("umass", "u_mass")},
     **{name: f"pmi --measure {name}" for name in ("pmi", "c_uci", "c_npmi", "c_v")},
 }
-WINDOWS = {"umass": "doc", "u_mass": "doc", "pmi": "doc", "c_uci": "10", "c_npmi": "10", "c_v": "110"}
+SLIDING = {"c_uci": "10", "c_npmi": "10", "c_v": "110"}
 
 
 def scored(command, topics, corpus=X, windows="doc,10,110"):
@@ -104,7 +104,7 @@ def random_case(seed):
 @pytest.mark.parametrize("measure", TOOLS)
 def test_scores_and_pairs_equal_the_oracle(measure):
     texts, topics = random_case(measure)
-    counts = oracle.count(texts, WINDOWS[measure], topics)
+    counts = oracle.count(texts, SLIDING.get(measure, "doc"), topics)
     run("cooc-count -t topics -w doc,10,110 corpus >counts; cooc-count -w doc,10,110 corpus >all")
     for smooth in [0] if "mass" in measure else [0, 0.5]:
         tool = f"{TOOLS[measure]} --digits 15 -t topics" + f" --smooth {smooth}" * bool(smooth)
@@ -154,7 +154,7 @@ def test_reference_scores():
         "pmi_median_smooth1": "pmi --smooth 1",
         "pmi_median_w10": "pmi -w 10",
         "c_npmi_doc": f"{NPMI} -w doc",
-        **{f"gensim_{name}": f"{TOOLS[name]} -w gensim:{WINDOWS[name]}" for name in list(TOOLS)[3:]},
+        **{f"gensim_{name}": f"{TOOLS[name]} -w gensim:{size}" for name, size in SLIDING.items()},
     }
     names, *table = rows(data("topic/expected/nsf-scores.tsv").read_text())
     assert set(names) - set(commands) == {"topic", "loglik"}
@@ -181,7 +181,7 @@ def test_scorers_chain_into_one_table():
 @pytest.mark.parametrize("topics", ["-t topics", ""])
 def test_shards_add_up(topics):
     random_case(1)
-    run(f"split -l 7 corpus part; for p in part* /dev/null; do cooc-count {topics} $p; done >shards")
+    run(f"split -l 7 corpus; for p in x?? /dev/null; do cooc-count {topics} $p; done >shards")
     for tool in "umass -t topics", "pmi --all-pairs":
         whole = run(f"cooc-count {topics} corpus | {tool}").out
         assert run(f"{tool} shards").out == whole
@@ -213,6 +213,11 @@ def test_a_shard_cut_off_anywhere_is_refused(topics):
         for counts in cut, shard + cut, cut + shard:
             for window in "doc", "2":
                 fails(f"umass -w {window} -t topics", "(standard input)", "cut off", stdin=counts)
+
+
+def test_a_cut_off_shard_among_shards_with_other_words():
+    shards = "echo a b | cooc-count | head -n 1; echo a c | cooc-count; echo d e | cooc-count"
+    fails(f"({shards}; true) | pmi --all-pairs", ":2:", "cut off")
 
 
 def test_counts_made_for_other_topics():
@@ -266,3 +271,11 @@ def test_counts_as_a_spreadsheet_saves_them():
 )
 def test_bad_usage(options, words):
     fails(f"pmi {options}", words, status=2)
+
+
+def test_the_manual_has_the_measured_agreement_with_people():
+    files = data("topic/wikipedia/leads.tsv.gz"), data("topic/wikipedia/rated-topics.tsv")
+    _, sizes, *table = rows(run(f"{ROOT}/tests/bench/ratings.py {files[0]} {files[1]}").out)
+    page = (ROOT / "man" / "lexpipe-measures.7").read_text()
+    assert f"the {sizes[1]} and {sizes[2]} topics" in page
+    assert "".join(f".It Li {' Ta '.join(row)}\n" for row in table) + ".El" in page

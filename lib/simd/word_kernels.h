@@ -58,7 +58,8 @@ static inline size_t word_hash(const struct word_table *table, const char *text,
 
 struct word_kernels {
     // Looks up the tokens, split by spaces, of a piece of at most WORD_PIECE_BYTES. Writes their
-    // hits, which need room for len / 2 + 2, and returns how many. Adds the number of tokens to `*position`.
+    // hits, which need room for len / 2 + 2, and returns how many. Adds the number of tokens to
+    // `*position`.
     size_t (*find)(const struct word_table *table, struct span piece, uint32_t *position,
                    struct word_hit *hits);
 };

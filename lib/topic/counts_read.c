@@ -10,6 +10,7 @@
 
 struct sum {
     uint64_t count, rows;
+    uint64_t shard; // of a word's last row, counted from 1 by the totals before it
 };
 
 // What has come for one window. Pairs are kept only for the one wanted.
@@ -17,7 +18,8 @@ struct section {
     struct window window;
     struct sum total;
     bool all_pairs;
-    bool open; // rows have come since the last total
+    bool open;           // rows have come since the last total
+    struct place repeat; // of the first word to come twice with no total between
     struct strtab words;
     ARRAY(struct sum) of_word;
 };
@@ -83,6 +85,15 @@ static void read_total(struct section *section, struct span kind, uint64_t count
     add_row(&section->total, count, record->at);
 }
 
+static void read_word(struct section *section, uint32_t word, uint64_t count, struct place at)
+{
+    struct sum *sum = &section->of_word.items[word];
+    if (sum->shard > section->total.rows && !section->repeat.line)
+        section->repeat = at;
+    sum->shard = section->total.rows + 1;
+    add_row(sum, count, at);
+}
+
 static void read_row(struct reading *reading, const struct record *record)
 {
     uint64_t count;
@@ -97,7 +108,7 @@ static void read_row(struct reading *reading, const struct record *record)
     if (reading->word == STRTAB_NONE) {
         read_total(section, second, count, record);
     } else if (!second.len) {
-        add_row(&section->of_word.items[reading->word], count, record->at);
+        read_word(section, reading->word, count, record->at);
     } else if (window_equal(section->window, reading->wanted)) {
         uint32_t partner = word_number(section, second);
         if (partner == reading->word)
@@ -132,6 +143,9 @@ static void check_words(const struct reading *reading, const struct section *sec
     if (!section->total.rows || (section->all_pairs && section->open))
         fail_at(reading->whole, "the counts are cut off: window %s does not end in its total",
                 window_name(section->window).text);
+    // Shards of all pairs differ in their keys, so only their order can show a lost total.
+    if (section->all_pairs && section->repeat.line)
+        fail_at(section->repeat, "this word came before, with no total since: a shard is cut off");
     for (uint32_t word = 0; word < section->words.count; word++) {
         struct sum sum = section->of_word.items[word];
         if (!fits_shards(section, sum.rows))

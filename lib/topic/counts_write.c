@@ -6,6 +6,8 @@
 
 enum {
     SHORT_COPY = 32,
+    BLOCK_ROWS = 64,
+    COUNT_FIELD_BYTES = 22, // with its tab and newline
     PAIRS_PER_TASK = 8 << 10
 };
 
@@ -40,30 +42,43 @@ static inline char *copy(char *to, struct span text)
     return to + text.len;
 }
 
+// Looks all the partners up before it writes a row, so that the cache misses overlap.
+static void add_block(struct buf *out, struct span lead, const struct strtab *words,
+                      struct pair_rows rows)
+{
+    struct span partners[BLOCK_ROWS];
+    size_t most = rows.len * (lead.len + COUNT_FIELD_BYTES);
+    for (size_t i = 0; i < rows.len; i++) {
+        partners[i] = strtab_key(words, rows.partners[i]);
+        __builtin_prefetch(partners[i].data);
+        most += partners[i].len;
+    }
+    char *end = buf_reserve(out, most);
+    for (size_t i = 0; i < rows.len; i++) {
+        end = copy(copy(end, lead), partners[i]);
+        *end++ = '\t';
+        if (rows.counts[i] <= 9) { // as most are
+            *end++ = (char)('0' + rows.counts[i]);
+        } else {
+            out->len = (size_t)(end - out->data);
+            buf_add_count(out, rows.counts[i]);
+            end = out->data + out->len;
+        }
+        *end++ = '\n';
+    }
+    out->len = (size_t)(end - out->data);
+}
+
 void pair_rows_add(struct buf *out, const struct window_name *window, const struct strtab *words,
                    struct pair_rows rows)
 {
-    if (!rows.len)
-        return;
     struct buf lead = {0};
     buf_add_field(&lead, span_of(window->text), '\t');
     buf_add_field(&lead, strtab_key(words, rows.word), '\t');
-    const struct span start = buf_span(&lead);
-    for (size_t i = 0; i < rows.len; i++) {
-        struct span partner = strtab_key(words, rows.partners[i]);
-        uint64_t count = rows.counts[i];
-        char *end = copy(copy(buf_reserve(out, start.len + partner.len + 3), start), partner);
-        end[0] = '\t';
-        end[1] = (char)('0' + count);
-        end[2] = '\n';
-        out->len += start.len + partner.len + 3;
-        // Most pairs are rare.
-        if (count > 9) {
-            out->len -= 2;
-            buf_add_count(out, count);
-            buf_add_char(out, '\n');
-        }
-    }
+    for (size_t at = 0; at < rows.len; at += BLOCK_ROWS)
+        add_block(out, buf_span(&lead), words,
+                  (struct pair_rows){rows.word, rows.partners + at, rows.counts + at,
+                                     MIN(rows.len - at, BLOCK_ROWS)});
     buf_release(&lead);
 }
 
