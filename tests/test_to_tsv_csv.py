@@ -133,6 +133,13 @@ def test_bad_files(text, words):
     fails(CONVERT, *words, stdin=text)
 
 
+def test_a_value_is_not_silently_taken_for_a_columns_name():
+    table = "id,part,body\n1,title,a\n2,abstract,b\n3,title,c\n"
+    fails("to-tsv csv --columns abstract", ":1:", "no column 'abstract'", stdin=table)
+    done = run(CONVERT, "key,date,content\n" + CLEAN)
+    assert done.out == EXPECTED and ":2: this row is taken as the header" in done.err
+
+
 def test_two_delimiters_that_fit_are_not_guessed_between():
     fails("to-tsv csv --no-header --columns 1", "--delimiter", stdin="1;0,5\n2;0,7\n")
 
@@ -153,6 +160,8 @@ def test_a_line_end_split_between_reads_counts_once():
 def test_huge_cell_and_wide_row():
     text = 'id,text\n1,"' + 'a 5"" b\n' * 1_000_000 + '"\n'
     assert run(CONVERT, text).out == "1\t" + 'a 5" b ' * 1_000_000 + "\n"
+    book = "a, b " * 400_000 + "c"
+    assert run("to-tsv csv --columns text", f"text\n{book}\nd\n").out == f"{book}\nd\n"
     assert run(CONVERT, "," * 200_000 + "id,text\n" + "x," * 200_000 + "1,a\n").out == "1\ta\n"
 
 

@@ -89,6 +89,9 @@ static void convert_file(struct text_file *file, const struct csv_rules *rules, 
     };
     csv_row_init(&table.row, layout.delimiter, rules->quotes);
     struct place at = {text_file_name(file), 1};
+    if (layout.skips_full_rows)
+        note_at((struct place){at.file, layout.first_line},
+                "this row is taken as the header, and the rows above it are left out");
     for (struct span rest = buf_span(&layout.head), line;
          rest.len && span_split(&rest, '\n', &line); at.line++)
         if (at.line >= layout.first_line)

@@ -76,6 +76,9 @@ static void read_head(struct search *search, struct text_file *file, struct buf 
     for (bool enough = false; !enough && text_file_next(file, &record);) {
         buf_add_field(head, record.line, '\n');
         enough = head->len > HEAD_BYTES_MOST;
+        // A book in one row need not be parsed under every guess.
+        if (enough && search->guesses[0].count)
+            return;
         for (size_t i = 0; i < search->guess_count; i++) {
             struct guess *guess = &search->guesses[i];
             if (csv_row_try_line(&guess->row, record.line, record.at) != CSV_ROW_DONE ||
@@ -86,6 +89,15 @@ static void read_head(struct search *search, struct text_file *file, struct buf 
                       (search->names && shape.named == search->names && !shape.is_title);
         }
     }
+}
+
+// True if a row above is as wide and as full, so that this one may be data.
+static bool is_below_its_like(const struct guess *guess, const struct shape *row)
+{
+    for (const struct shape *above = guess->shapes; above < row; above++)
+        if (above->cells == row->cells && above->filled >= row->filled)
+            return true;
+    return false;
 }
 
 // The row with most of the names. A title may be one of them too, so a row of other words with it
@@ -101,11 +113,13 @@ static bool find_by_names(const struct search *search, struct csv_layout *layout
             bool is_wider = row->line == best.line && row->cells > best.cells;
             only_titles &= row->is_title;
             if (row->named < MAX(best.named, 1) ||
-                (row->named == best.named && !beats_title && !is_wider))
+                (row->named == best.named && !beats_title && !is_wider) ||
+                (row->has_number && is_below_its_like(guess, row)))
                 continue;
             best = *row;
             layout->delimiter = (char)(row->cells > 1 ? guess->delimiter : '\0');
             layout->first_line = row->line;
+            layout->skips_full_rows = is_below_its_like(guess, row);
         }
     }
     return best.named;

@@ -13,9 +13,10 @@ struct csv_rules {
 };
 
 struct csv_layout {
-    char delimiter;      // 0 for a table of one column
-    uint64_t first_line; // lines before it are titles
-    struct buf head;     // the lines that were read to find out, each with a newline
+    char delimiter;       // 0 for a table of one column
+    uint64_t first_line;  // lines before it are titles
+    bool skips_full_rows; // some of those lines look like rows of the table
+    struct buf head;      // the lines that were read to find out, each with a newline
 };
 
 struct csv_layout csv_find_layout(struct text_file *file, const struct csv_rules *rules);

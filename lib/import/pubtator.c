@@ -59,7 +59,7 @@ static void read_abstract(struct pubtator *state, struct place at, struct span d
 
 static bool read_passage(struct pubtator *state, const struct record *record)
 {
-    struct span rest = record->line, doc, kind;
+    struct span rest = record->line, doc = {0}, kind;
     span_split(&rest, '|', &doc);
     doc = span_trim(doc);
     if (!doc.len || span_find(doc, '\t') || !span_split(&rest, '|', &kind) || !rest.data)
