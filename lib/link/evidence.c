@@ -48,7 +48,12 @@ static struct comparison compare(const struct evidence *evidence, const struct p
         .uses = group_at(&book->uses_of_phrase, finding.phrase),
     };
     found.uses.len = MIN(found.uses.len, USES_MOST);
-    found.match = match_words(evidence->lexicon, &evidence->words, found.words);
+    if (finding.variant == VARIANT_JOINED) {
+        found.finding = (struct finding){finding.phrase, .cosine = 1};
+        found.match = (struct word_match){.of_mention = 1, .of_phrase = 1};
+    } else {
+        found.match = match_words(evidence->lexicon, &evidence->words, found.words);
+    }
     found.same_words = found.match.of_mention == 1 && found.match.of_phrase == 1;
     return found;
 }

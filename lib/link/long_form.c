@@ -135,17 +135,21 @@ struct span find_long_form(struct long_form_finder *finder, struct span short_fo
     size_t count = span_code_points(letters);
     if (count < 2)
         return (struct span){0};
+    bool has_capital = !span_equal(buf_span(&finder->phrase), short_form);
+    struct span initialled = last_words(before, count);
+    if (has_initials(letters, fold_into(finder, initialled, &finder->phrase)))
+        return initialled;
     // Brackets hold ordinary words too, so a word in lower case must be just the initials.
-    if (!span_equal(buf_span(&finder->phrase), short_form)) {
+    if (has_capital) {
         struct span window = last_words(before, count + MIN(count, SPARE_WORDS_MOST));
         size_t words = words_with_letters(letters, fold_into(finder, window, &finder->phrase));
         if (words)
             return last_words(before, words);
     }
-    struct span initialled = last_words(before, count);
-    if (has_initials(letters, fold_into(finder, initialled, &finder->phrase)))
-        return initialled;
-    struct span name = terms ? longest_name(finder, terms, before) : (struct span){0};
+    // A numbered short form, as in "long QT syndrome (LQT3)", says more than the name before it.
+    if (!terms || is_ascii_digit(letters.data[letters.len - 1]))
+        return (struct span){0};
+    struct span name = longest_name(finder, terms, before);
     // A name that lacks even the first letter is more likely followed by its gene or a source.
     struct span first = {letters.data, utf8_valid_length(letters)};
     struct span folded = name.len ? fold_into(finder, name, &finder->phrase) : SPAN("");

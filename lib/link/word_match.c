@@ -108,6 +108,7 @@ void visit_variants(const struct lexicon *lexicon, struct span words, struct buf
         memcpy(joined, word.data, word.len);
         memcpy(joined + word.len, next.data, next.len);
         found(context,
-              variant_key(&list, i, 2, (struct span){joined, word.len + next.len}, scratch), 1);
+              variant_key(&list, i, 2, (struct span){joined, word.len + next.len}, scratch),
+              VARIANT_JOINED);
     }
 }

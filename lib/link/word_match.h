@@ -20,6 +20,9 @@ void phrase_words_fill(struct phrase_words *reading, const struct lexicon *lexic
 struct word_match match_words(const struct lexicon *lexicon, const struct phrase_words *reading,
                               struct group phrase);
 
+// The strength of a variant that differs only by a space; a synonym's is less.
+#define VARIANT_JOINED 1.0F
+
 // Calls `found` with the key of each phrase that is one step from `words`: a word replaced by its
 // synonym, or two neighbours joined.
 void visit_variants(const struct lexicon *lexicon, struct span words, struct buf *scratch,
