@@ -3,14 +3,14 @@
 #include "io/output.h"
 #include "link/candidates.h"
 #include "link/concept_rows.h"
+#include "link/name_rows.h"
 #include "run/map.h"
 #include "text/fold.h"
 
 enum {
     BATCH_BYTES = 8 << 10,
     REMEMBERED_BYTES_MOST = 24 << 20, // of answers, for each thread
-    NAMES_PER_CONCEPT_GUESS = 4,
-    PREFETCH_AHEAD = 8
+    NAMES_PER_CONCEPT_GUESS = 4
 };
 
 struct generation {
@@ -38,6 +38,7 @@ struct worker {
     struct folder folder;
     struct abbreviator abbreviator;
     struct buf text, row;
+    struct name_rows names;
     struct concept_rows concepts;
 
     // Queries from `answers.len` on are still to be searched.
@@ -80,24 +81,35 @@ static void search(const struct generation *generation, struct worker *worker,
         topk_sort(queries[i].best);
 }
 
+// Drops the names after the one that gives the kth concept. False if there are fewer concepts.
+static bool cut_at_concepts(const struct generation *generation, struct worker *worker,
+                            struct topk *best)
+{
+    concept_rows_clear(&worker->concepts);
+    for (size_t i = 0; i < best->hits.len; i++) {
+        concept_rows_add(&worker->concepts, generation->generator->terms, best->hits.items[i]);
+        if (worker->concepts.rows.len >= generation->options->k) {
+            best->hits.len = i + 1;
+            return true;
+        }
+    }
+    return false;
+}
+
 // Searches ever deeper until the names found stand for k concepts, or no name is left.
 static void search_concepts(const struct generation *generation, struct worker *worker,
-                            const struct query *query)
+                            size_t count)
 {
-    struct topk *best = query->best;
-    size_t k = generation->options->k;
-    for (;;) {
-        concept_rows_clear(&worker->concepts);
-        for (size_t i = 0; i < best->hits.len; i++) {
-            concept_rows_add(&worker->concepts, generation->generator->terms, best->hits.items[i]);
-            if (worker->concepts.rows.len >= k) {
-                best->hits.len = i + 1;
-                return;
-            }
-        }
-        if (best->hits.len < best->k)
-            return;
-        search(generation, worker, query, 1, best->k * NAMES_PER_CONCEPT_GUESS);
+    struct query *queries = worker->searches;
+    for (size_t depth = generation->options->k; count;) {
+        depth *= NAMES_PER_CONCEPT_GUESS;
+        search(generation, worker, queries, count, depth);
+        size_t short_count = 0;
+        for (size_t i = 0; i < count; i++)
+            if (!cut_at_concepts(generation, worker, queries[i].best) &&
+                queries[i].best->hits.len == depth)
+                queries[short_count++] = queries[i];
+        count = short_count;
     }
 }
 
@@ -114,13 +126,11 @@ static void answer_new_queries(const struct generation *generation, struct worke
             query->folded = key;
         query->best = &worker->tops[i];
     }
-    bool deepens = options->per_concept && options->k != TOPK_ALL;
-    if (count)
-        search(generation, worker, worker->searches, count,
-               deepens ? options->k * NAMES_PER_CONCEPT_GUESS : options->k);
+    if (options->per_concept && options->k != TOPK_ALL)
+        search_concepts(generation, worker, count);
+    else if (count)
+        search(generation, worker, worker->searches, count, options->k);
     for (size_t i = 0; i < count; i++) {
-        if (deepens)
-            search_concepts(generation, worker, &worker->searches[i]);
         size_t found = worker->tops[i].hits.len;
         ARRAY_PUSH(worker->answers, (struct answer){worker->hits.len, found});
         ARRAY_RESERVE(worker->hits, worker->hits.len + found);
@@ -154,12 +164,7 @@ static void add_rows(const struct generation *generation, struct worker *worker,
             concept_rows_add(&worker->concepts, terms, hits[i]);
         concept_rows_write(&worker->concepts, generation->options->k, fields, format, out);
     } else {
-        for (size_t i = 0; i < answer.count; i++) {
-            if (i + PREFETCH_AHEAD < answer.count)
-                __builtin_prefetch(name_row(terms, (uint32_t)hits[i + PREFETCH_AHEAD].id).data);
-            candidate_add(out, fields, i + 1, hits[i].score, name_row(terms, (uint32_t)hits[i].id),
-                          format);
-        }
+        name_rows_write(&worker->names, terms, hits, answer.count, fields, format, out);
     }
 }
 
@@ -234,6 +239,7 @@ static void finish(void *context, void *scratch)
     abbreviator_release(&worker->abbreviator);
     buf_release(&worker->text);
     buf_release(&worker->row);
+    name_rows_release(&worker->names);
     concept_rows_release(&worker->concepts);
     strtab_release(&worker->queries);
     free(worker->answers.items);
