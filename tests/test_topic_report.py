@@ -133,6 +133,7 @@ def test_a_model_of_stems_and_one_of_words():
         assert perplexity(f"{command} --summary") == expected
         assert "NA" not in run(command).out
     assert "give --stem LANG --stemmed" in run("topic-report -m stems text").err
+    assert "most tokens are outside" in run("topic-report -m stems --heldout text text").err
     assert "give --stemmed" in run("topic-report -m stems --stem en text").err
 
 
@@ -144,7 +145,7 @@ def test_known_values_and_a_missing_word_named_once():
         ["0", "0.415037", "0.924148", "0", "A b"],
         ["1", "NA", "NA", "NA", "a b z"],
     ]
-    assert done.err.count("topics:2: 'z'") == 1
+    assert done.err.count("topics:2: 'z'") == 1 and "2 have fewer" in done.err
 
 
 def test_words_are_shown_as_given_and_only_those_scored():

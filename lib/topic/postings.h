@@ -8,7 +8,8 @@
 
 enum {
     POSTING_TIMES_BITS = 4,
-    POSTING_GAP_BITS = 16 - POSTING_TIMES_BITS
+    POSTING_GAP_BITS = 16 - POSTING_TIMES_BITS,
+    POSTING_FULL_CODES = 4 // two numbers of 32 bits
 };
 
 // Empty when zeroed. Free `codes.items`.
@@ -27,11 +28,11 @@ static inline void postings_add(struct postings *list, uint32_t document, uint32
 {
     uint32_t full[] = {document - list->last, times};
     bool fits = !(full[0] >> POSTING_GAP_BITS | times >> POSTING_TIMES_BITS);
-    ARRAY_RESERVE(list->codes, list->codes.len + 1 + sizeof full / sizeof(uint16_t));
+    ARRAY_RESERVE(list->codes, list->codes.len + 1 + POSTING_FULL_CODES);
     list->codes.items[list->codes.len++] = fits ? full[0] << POSTING_TIMES_BITS | times : 0;
     if (!fits) {
         memcpy(list->codes.items + list->codes.len, full, sizeof full);
-        list->codes.len += sizeof full / sizeof(uint16_t);
+        list->codes.len += POSTING_FULL_CODES;
     }
     list->count++;
     list->last = document;
@@ -47,7 +48,7 @@ static inline void posting_advance(struct posting_cursor *cursor)
     uint32_t full[] = {code >> POSTING_TIMES_BITS, code & ((1U << POSTING_TIMES_BITS) - 1)};
     if (!code) {
         memcpy(full, cursor->next, sizeof full);
-        cursor->next += sizeof full / sizeof(uint16_t);
+        cursor->next += POSTING_FULL_CODES;
     }
     cursor->document += full[0];
     cursor->times = full[1];

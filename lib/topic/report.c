@@ -67,6 +67,9 @@ static void add_words(struct report *report)
                    "; %zu %s fewer, so sums such as umass are not comparable", short_topics,
                    short_topics == 1 ? "has" : "have");
     buf_add(&report->table.remarks, SPAN(".\n"));
+    // A stream has no room for remarks.
+    if (short_topics && report->job->style.format == TABLE_TSV)
+        note("%.*s", (int)report->table.remarks.len - 2, report->table.remarks.data);
 }
 
 // All are there before the corpus is read, so that a wrong --sort is refused at once.

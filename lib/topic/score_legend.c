@@ -3,7 +3,7 @@
 static const struct legend legends[] = {
     {.name = "c_npmi",
      .meaning = "Normalised pointwise mutual information: the mean over a topic's pairs of words, "
-                "from −1 (they never meet) through 0 (chance) to 1."},
+                "from near −1 (they never meet) through 0 (chance) to 1."},
     {.name = "c_v",
      .meaning = "The mean cosine between each word's vector of NPMI and the whole topic's "
                 "(Röder et al. 2015)."},
