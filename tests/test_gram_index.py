@@ -146,6 +146,7 @@ def test_a_changed_tsv_index_is_refused():
         for changed in ([], [lines[at] + "1"], [lines[at]] * 2):
             write_lines("bad", lines[:at] + changed + lines[at + 1 :])
             fails("cand-skip -d bad", "cand-skip: bad:", "index", stdin="gout")
+    fails(f"cand-cos -d <(tr '\\t' ';' < {KEPT}/version-1.idx)", "saved as CSV")
 
 
 @pytest.mark.parametrize(

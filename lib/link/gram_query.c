@@ -131,21 +131,42 @@ static void make_terms(struct gram_query *query, struct gram_planner *planner)
     ARRAY_RESERVE(query->bitmaps, count);
     for (size_t i = 0; i < count; i++)
         __builtin_prefetch(&index->features[chosen[i].number]);
-    double units_by_weight = 1 / query->unit_weight;
-    query->units = 0;
     for (size_t i = 0; i < count; i++) {
         const struct gram_feature *feature = &index->features[chosen[i].number];
         struct gram_term term = {.postings = gram_index_postings(index, feature),
                                  .name_count = feature->name_count,
-                                 .units = (uint32_t)(chosen[i].weight * units_by_weight) + 1,
+                                 .units = 1,
                                  .weight = chosen[i].weight};
         query->lists.items[lists] = query->bitmaps.items[bitmaps] = term;
         lists += !feature->is_bitmap;
         bitmaps += feature->is_bitmap;
-        query->units += term.units;
     }
     query->lists.len = lists;
     query->bitmaps.len = bitmaps;
+    query->units = count;
+}
+
+// A name has few of the lists, so those are rounded up. It has many of the bitmaps, whose errors
+// mostly cancel if they are rounded to the nearest.
+static void set_units(struct gram_query *query)
+{
+    double units_by_weight = 1 / query->unit_weight, shortfall = 0;
+    uint64_t total = 0;
+    for (size_t i = 0; i < query->lists.len; i++) {
+        struct gram_term *term = &query->lists.items[i];
+        term->units = (uint32_t)(term->weight * units_by_weight) + 1;
+        total += term->units;
+    }
+    for (size_t i = 0; i < query->bitmaps.len; i++) {
+        struct gram_term *term = &query->bitmaps.items[i];
+        uint32_t nearest = (uint32_t)(term->weight * units_by_weight + 0.5);
+        term->units = MAX(nearest, 1);
+        double error = term->weight - term->units * query->unit_weight;
+        shortfall += (error + fabs(error)) / 2;
+        total += term->units;
+    }
+    query->units = total;
+    query->shortfall = shortfall;
 }
 
 // Groups the bitmaps that have this bit in their units. Rare ones rule out the most lines, so they
@@ -203,7 +224,6 @@ void gram_query_set(struct gram_query *query, struct gram_planner *planner, stru
         known += grams[i] != GRAM_NONE;
     }
     planner->grams.len = known;
-    query->unit_weight = 1;
     if (planner->weighted)
         choose_weighted(query, planner);
     else
@@ -213,6 +233,8 @@ void gram_query_set(struct gram_query *query, struct gram_planner *planner, stru
     if (index->postings.file)
         check_chosen(planner);
     make_terms(query, planner);
+    if (planner->weighted)
+        set_units(query);
     plan(query, planner);
 }
 

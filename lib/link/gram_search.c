@@ -99,10 +99,12 @@ static double least_dot_by_norm(const struct gram_searcher *searcher)
 
 static void set_weighted_needs(struct gram_searcher *searcher, size_t first_line, size_t count)
 {
-    double units_by_norm = least_dot_by_norm(searcher) / searcher->query.unit_weight;
+    const struct gram_query *query = &searcher->query;
+    double units_by_norm = least_dot_by_norm(searcher) / query->unit_weight;
+    double spare_units = query->shortfall / query->unit_weight;
     const double *norms = searcher->index->least_norms + first_line;
     for (size_t line = 0; line < count; line++)
-        searcher->tally.need[line] = need_above(&searcher->query, units_by_norm * norms[line]);
+        searcher->tally.need[line] = need_above(query, units_by_norm * norms[line] - spare_units);
 }
 
 // A line's first name is its shortest, and so needs the least.
@@ -135,42 +137,65 @@ static size_t set_needs(struct gram_searcher *searcher, size_t first_line, size_
     return count;
 }
 
-static void offer_weighted(struct gram_searcher *searcher, uint32_t name, uint32_t units)
+// The need went by the line's least norm, so most names fall short by their own.
+static size_t drop_by_norm(struct gram_searcher *searcher, uint32_t first, size_t count,
+                           uint32_t most)
 {
     const struct gram_query *query = &searcher->query;
-    double norm = searcher->index->norms[name], least = least_dot_by_norm(searcher) * norm;
-    if (units * query->unit_weight < least)
-        return;
-    double dot = gram_tile_dot(query, name, units, least);
-    if (dot >= least)
-        topk_offer(searcher->best, rint(dot / (query->norm * norm) * TFIDF_SCALE) / TFIDF_SCALE,
-                   name);
+    const double *norms = searcher->index->norms + first;
+    uint32_t *names = searcher->names, *counts = searcher->counts;
+    double dot_by_norm = least_dot_by_norm(searcher);
+    for (size_t i = 0; i < count; i++)
+        __builtin_prefetch(&norms[names[i]]);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t name = names[kept] = names[i], units = counts[kept] = counts[i];
+        kept += (units * query->unit_weight + query->shortfall >= dot_by_norm * norms[name]) &
+                (units <= most);
+    }
+    return kept;
+}
+
+static void offer_weighted(struct gram_searcher *searcher, uint32_t first, size_t count)
+{
+    const struct gram_query *query = &searcher->query;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t name = first + searcher->names[i], units = searcher->counts[i];
+        double norm = searcher->index->norms[name], least = least_dot_by_norm(searcher) * norm;
+        if (units * query->unit_weight + query->shortfall < least)
+            continue;
+        double dot = gram_tile_dot(query, name, units, least);
+        if (dot >= least)
+            topk_offer(searcher->best, rint(dot / (query->norm * norm) * TFIDF_SCALE) / TFIDF_SCALE,
+                       name);
+    }
+}
+
+static void offer_counted(struct gram_searcher *searcher, uint32_t first, size_t count,
+                          uint32_t most)
+{
+    const struct size_run *run =
+        searcher->index->runs + searcher->index->line_runs[first / LINE_NAMES];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t name = first + searcher->names[i], shared = searcher->counts[i];
+        while (name >= run[1].first)
+            run++;
+        if (shared <= most)
+            topk_offer(searcher->best, score_of(searcher, shared, run->size), name);
+    }
 }
 
 // Scores the marked names whose counters are at most `most`.
 static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t most)
 {
-    uint32_t *names = searcher->names, *counts = searcher->counts;
-    size_t count = searcher->kernels->collect(&searcher->tally, names, counts);
+    size_t count = searcher->kernels->collect(&searcher->tally, searcher->names, searcher->counts);
     uint32_t first = (uint32_t)(first_line * LINE_NAMES);
-    while (count && first + names[count - 1] >= searcher->index->name_count)
+    while (count && first + searcher->names[count - 1] >= searcher->index->name_count)
         count--; // stray bits past the last name
-    if (searcher->measure == GRAM_TFIDF) {
-        for (size_t i = 0; i < count; i++)
-            __builtin_prefetch(&searcher->index->norms[first + names[i]]);
-        for (size_t i = 0; i < count; i++)
-            if (counts[i] <= most)
-                offer_weighted(searcher, first + names[i], counts[i]);
-        return;
-    }
-    const struct size_run *run = searcher->index->runs + searcher->index->line_runs[first_line];
-    for (size_t i = 0; i < count; i++) {
-        uint32_t name = first + names[i];
-        while (name >= run[1].first)
-            run++;
-        if (counts[i] <= most)
-            topk_offer(searcher->best, score_of(searcher, counts[i], run->size), name);
-    }
+    if (searcher->measure == GRAM_TFIDF)
+        offer_weighted(searcher, first, drop_by_norm(searcher, first, count, most));
+    else
+        offer_counted(searcher, first, count, most);
 }
 
 // Where many more than k names meet their need, the k highest counters go first: their scores

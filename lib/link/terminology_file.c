@@ -96,6 +96,9 @@ void terminology_open(struct terminology *terms, struct stream stream,
     struct place at = {source_name(source), 0};
     struct reader *reader = reader_adopt(source, stream);
     const struct record *first = reader_first(reader);
+    if (first && (span_starts_with(first->line, SPAN("lexpipe-index,")) ||
+                  span_starts_with(first->line, SPAN("lexpipe-index;"))))
+        fail_at(first->at, "the index has been saved as CSV; build it again");
     struct terminology_builder *builder = terminology_builder_new();
     if (first && first->fields == 3 && span_equal(record_field(first, 0), INDEX_START))
         read_index(builder, reader, visitor);

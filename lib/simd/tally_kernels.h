@@ -16,7 +16,7 @@ enum {
     TALLY_ROW_PLANES = 4, // which takes this many planes from their level up
     TALLY_DEPTH_LEAST = 4,
     TALLY_DEPTH_MOST = 32,
-    TALLY_AHEAD = 4,
+    TALLY_AHEAD = 2,
     LISTED_AT_ONCE = 3 // so an array for names needs this many spare places
 };
 
