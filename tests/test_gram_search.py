@@ -89,6 +89,25 @@ def test_a_terminology_of_several_tiles_equals_brute_force(measure):
         check(command, mentions, [cut_off(hits, measure, k, least) for hits in ranked])
 
 
+def test_tiles_that_rare_grams_rule_out_hold_no_hit():
+    """High thresholds on many names take that short cut; a low one never does."""
+    rng = random.Random(6)
+    words = ["".join(rng.choices(LETTERS, k=rng.randint(2, 7))) for _ in range(3000)]
+    stems = [" ".join(rng.choices(words, k=3)) for _ in range(30_000)]
+    names = [stem + ending for stem in stems for ending in ("", "a", "bc", " def")]
+    mentions = names[::1500] + [misspelt(rng, name) for name in rng.sample(names, 300)]
+    write_lines("names", names)
+    run("ngram-index --gram 3 --pack -o packed names")
+    search = functools.partial(run, stdin="\n".join(mentions))
+    all_hits = rows(search("cand-cos -d packed --digits 17 --min .3").out)
+    for least in (1, 0.9, 0.8, 0.7):
+        hits = rows(search(f"cand-cos -d packed --digits 17 --min {least}").out)
+        expected = [row for row in all_hits if float(row[2] or 0) >= least]
+        assert [row for row in hits if row[2]] == expected
+    best = rows(search("cand-cos -d packed --digits 17 -k 2").out)
+    assert best == [row for row in all_hits if row[1] in ("1", "2")]
+
+
 @pytest.mark.parametrize(
     ("generator", "cut_offs", "table"),
     [

@@ -7,7 +7,10 @@ enum {
     MEAN_UNITS = 4,
     UNIT_BITS = 8,
     UNITS_MOST = 250,
-    RARITY_CLASSES = 32
+    RARITY_CLASSES = 32,
+    // Sorted lists let a search skip whole tiles, if they are few and the tiles are several.
+    SORTED_LISTS_MOST = 20,
+    SORTED_NAMES_LEAST = 3 * TILE_NAMES
 };
 
 struct chosen_feature {
@@ -169,6 +172,18 @@ static void set_units(struct gram_query *query)
     query->shortfall = shortfall;
 }
 
+static void sort_lists(struct gram_query *query)
+{
+    struct gram_term *lists = query->lists.items;
+    for (size_t i = 1; i < query->lists.len; i++) {
+        struct gram_term list = lists[i];
+        size_t at = i;
+        for (; at > 0 && list.name_count < lists[at - 1].name_count; at--)
+            lists[at] = lists[at - 1];
+        lists[at] = list;
+    }
+}
+
 // Groups the bitmaps that have this bit in their units. Rare ones rule out the most lines, so they
 // go first; the order within a power of two hardly matters.
 static void add_groups(struct gram_query *query, struct gram_planner *planner, uint32_t level)
@@ -188,9 +203,9 @@ static void add_groups(struct gram_query *query, struct gram_planner *planner, u
     }
     // Small groups let hopeless lines go early, and large ones are added faster.
     for (size_t row = 0, count; row < rows; row += count) {
-        count = rows - row > TALLY_ROWS * 3 / 4 && rows > (planner->weighted ? 0 : 2 * TALLY_ROWS)
-                    ? TALLY_ROWS
-                    : TALLY_ROWS / 2;
+        bool large =
+            (planner->weighted || rows > 2 * TALLY_ROWS) && rows - row > TALLY_ROWS * 3 / 4;
+        count = large ? TALLY_ROWS : TALLY_ROWS / 2;
         struct row_group group = {.row_count = (uint32_t)MIN(rows - row, count), .level = level};
         memcpy(group.rows, planner->rows.items + row, sizeof group.rows);
         ARRAY_PUSH(query->groups, group);
@@ -235,6 +250,10 @@ void gram_query_set(struct gram_query *query, struct gram_planner *planner, stru
     make_terms(query, planner);
     if (planner->weighted)
         set_units(query);
+    query->rarest_first = !planner->weighted && query->lists.len <= SORTED_LISTS_MOST &&
+                          index->name_count >= SORTED_NAMES_LEAST;
+    if (query->rarest_first)
+        sort_lists(query);
     plan(query, planner);
 }
 

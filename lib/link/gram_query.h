@@ -18,6 +18,8 @@ struct gram_query {
     ARRAY(struct gram_term) lists, bitmaps;
     ARRAY(struct row_group) groups;      // the bitmaps again, heaviest and then rarest first
     uint64_t units;                      // of all terms: no counter can pass it
+    bool rarest_first;                   // the lists are in that order
+    size_t lists_in_place;               // so many of the first lists stand at the next tile
     size_t depth;                        // planes for the counters
     double norm, unit_weight, shortfall; // only if weighted
 };

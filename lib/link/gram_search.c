@@ -217,19 +217,20 @@ static void offer_tile(struct gram_searcher *searcher, size_t first_line)
 
 static void sweep(struct gram_searcher *searcher, size_t line, size_t end_line, size_t tile_lines)
 {
-    for (bool follows_on = false; line < end_line; line += tile_lines, tile_lines = TILE_LINES) {
-        size_t count = set_needs(searcher, line, MIN(tile_lines, end_line - line));
-        if (count) {
-            if (!follows_on)
-                gram_tile_seek(&searcher->query, line);
-            searcher->tally.line_count = count;
-            gram_tile_count(&searcher->tally, searcher->kernels, &searcher->query, line);
-            if (searcher->tally.live_count)
+    searcher->query.lists_in_place = 0;
+    for (; line < end_line; line += tile_lines, tile_lines = TILE_LINES) {
+        struct tally *tally = &searcher->tally;
+        tally->line_count = set_needs(searcher, line, MIN(tile_lines, end_line - line));
+        if (tally->line_count) {
+            gram_tile_count(tally, searcher->kernels, &searcher->query, line);
+            if (tally->live_count)
                 offer_tile(searcher, line);
         }
-        follows_on = count == tile_lines;
-        if (!follows_on && searcher->measure != GRAM_TFIDF)
+        if (tally->line_count == tile_lines)
+            continue;
+        if (searcher->measure != GRAM_TFIDF)
             return; // later names are longer and need more, whereas norms come in no order
+        searcher->query.lists_in_place = 0;
     }
 }
 

@@ -3,9 +3,8 @@
 
 #include "link/gram_query.h"
 
-// Makes `line` the start of the query's next tile.
-void gram_tile_seek(struct gram_query *query, size_t line);
-// Counts the tile that follows the last one. The tally's lines and their needs are set.
+// The tally's lines and their needs are set. Unless the tile follows the query's last one, set
+// `lists_in_place` to 0 first.
 void gram_tile_count(struct tally *tally, const struct tally_kernels *kernels,
                      struct gram_query *query, size_t first_line);
 // The weighted dot product for a name of the tile just counted, given its counter; or any smaller

@@ -136,15 +136,16 @@ static void add_bytes(struct tally *tally)
 static inline __attribute__((always_inline)) vec_u64
 add_vectors(uint8_t *planes, int plane_count, const uint8_t *const *rows, size_t at)
 {
+    const unsigned row_count = 1U << plane_count;
     vec_u64 sums[TALLY_ROW_PLANES], waiting[TALLY_ROW_PLANES + 1];
     UNROLLED
     for (int plane = 0; plane < plane_count; plane++)
         sums[plane] = load(planes + plane * LINE_BYTES);
     // A binary counter of the rows: each carry waits at its plane for a second one.
     UNROLLED
-    for (int row = 0; row < 1 << plane_count; row++) {
+    for (unsigned row = 0; row < row_count; row++) {
         vec_u64 carry = load(rows[row] + at);
-        int full = __builtin_ctz(~(unsigned)row);
+        int full = __builtin_ctz(~row);
         UNROLLED
         for (int plane = 0; plane < full; plane++)
             carry = add3(&sums[plane], waiting[plane], carry);
@@ -160,15 +161,16 @@ static inline __attribute__((always_inline)) void
 add_group(struct tally *tally, const struct row_group *group, size_t first_line, int plane_count)
 {
     static const _Alignas(LINE_BYTES) uint8_t no_names[TILE_LINES * LINE_BYTES];
+    const unsigned row_count = 1U << plane_count;
     const uint8_t *rows[TALLY_ROWS];
     UNROLLED
-    for (unsigned row = 0; row < 1U << plane_count; row++)
+    for (unsigned row = 0; row < row_count; row++)
         rows[row] = row < group->row_count ? group->rows[row] + first_line * LINE_BYTES : no_names;
     size_t line_size = tally->depth * LINE_BYTES, level_start = (size_t)group->level * LINE_BYTES;
     for (size_t i = 0, count = tally->live_count; i < count; i++) {
         size_t line = tally->live[i], ahead = (size_t)tally->live[i + TALLY_AHEAD] * LINE_BYTES;
         UNROLLED
-        for (int row = 0; row < 1 << plane_count; row++)
+        for (unsigned row = 0; row < row_count; row++)
             __builtin_prefetch(rows[row] + ahead);
         uint8_t *plane = tally->planes + line * line_size, *end = plane + line_size;
         plane += level_start;
