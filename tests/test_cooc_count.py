@@ -136,6 +136,10 @@ def test_header_text_field_and_top_words():
     assert run("cooc-count -H --text text -n 2 -t topics -w 'DOC, doc'", corpus).out == X_COUNTS
 
 
+def test_text_in_the_wrong_field_gets_a_note():
+    assert "no topic word occurs" in run("cooc-count -t <(echo a b)", "a b\tfirst\n").err
+
+
 def test_empty_corpus_is_a_shard():
     assert run("cooc-count -t <(echo a)").out == "doc\ta\t\t0\ndoc\t\t\t0\n"
     assert run("cooc-count -w doc,2").out == "doc\t\tall\t0\n2\t\tall\t0\n"

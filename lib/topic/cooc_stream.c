@@ -42,6 +42,17 @@ static void finish(void *context, void *scratch)
     free(worker);
 }
 
+static void note_if_no_word_occurs(const struct counts *counts, const char *corpus)
+{
+    uint64_t any = 0;
+    for (uint32_t word = 0; word < counts->keys->words.count; word++)
+        any |= counts->of_word[word];
+    if (counts->windows && !any)
+        note_at((struct place){corpus, 0},
+                "no topic word occurs; is the text the last field, and are the topics and the "
+                "corpus tokenised alike?");
+}
+
 void count_topics(const struct cooc_job *job, const struct topic_set *topics)
 {
     struct counting counting = {cooc_new(topics, &job->windows), job->as_is};
@@ -50,6 +61,7 @@ void count_topics(const struct cooc_job *job, const struct topic_set *topics)
         &(struct map_job){
             .context = &counting, .start = start, .each_batch = count_batch, .finish = finish},
         reader, job->threads);
+    note_if_no_word_occurs(cooc_counts(counting.cooc), reader_name(reader));
     reader_close(reader);
     counts_write(cooc_counts(counting.cooc), job->windows.len, job->threads);
     cooc_free(counting.cooc);

@@ -38,8 +38,10 @@ struct reading {
 
 static _Noreturn void fail_not_counts(const struct record *record)
 {
-    fail_at(record->at, "this is not a row of counts (window, word, word, count), as cooc-count "
-                        "writes; are the arguments swapped?");
+    fail_at(record->at,
+            "%s is not a row of counts, which has a window, two words and a count, split by tabs; "
+            "are the arguments swapped?",
+            quoted(record->line).text);
 }
 
 static void add_row(struct sum *sum, uint64_t count, struct place at)
@@ -96,11 +98,14 @@ static void read_word(struct section *section, uint32_t word, uint64_t count, st
 
 static void read_row(struct reading *reading, const struct record *record)
 {
-    uint64_t count;
-    if (record->fields != 4 || !parse_count(span_trim(record->text), &count))
+    if (record->fields != 4)
         fail_not_counts(record);
     if (!reading->section || !span_starts_with(record->labels, buf_span(&reading->lead)))
         read_lead(reading, record);
+    uint64_t count;
+    if (!parse_count(span_trim(record->text), &count))
+        fail_at(record->at, "the count %s is not a whole number in plain digits",
+                quoted(record->text).text);
     struct section *section = reading->section;
     struct span second = span_skip(record->labels, reading->lead.len);
     second.len--;
