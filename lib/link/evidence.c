@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-_Static_assert((int)FEATURE_COUNT <= (int)RANKER_FEATURES, "a row holds every feature");
+_Static_assert((int)FEATURE_COUNT == (int)RANKER_FEATURES, "a row holds every feature");
 
 enum {
     USES_MOST = 256, // of one phrase
@@ -80,14 +80,19 @@ static float *add_phrase(struct evidence *evidence, size_t row, const struct com
 }
 
 // An acronym's letter case counts.
-static bool is_spelt_alike(struct evidence *evidence, uint32_t name)
+static bool is_spelt_alike(const struct evidence *evidence, uint32_t name)
 {
-    struct span spelling = name_spelling(evidence->lexicon->terms, name);
     if (evidence->is_acronym)
-        return span_equal(spelling, evidence->text);
-    evidence->folded_name.len = 0;
-    fold_name(&evidence->normaliser.splitter.folder, spelling, &evidence->folded_name);
-    return span_equal(buf_span(&evidence->folded_name), buf_span(&evidence->folded));
+        return span_equal(name_spelling(evidence->lexicon->terms, name), evidence->text);
+    return span_equal(string_at(evidence->lexicon->folded_names, name),
+                      buf_span(&evidence->folded));
+}
+
+static bool is_misspelt(const struct evidence *evidence, uint32_t name)
+{
+    return evidence->has_strange_word && !evidence->is_acronym &&
+           differ_by_a_slip(string_at(evidence->lexicon->folded_names, name),
+                            buf_span(&evidence->folded));
 }
 
 // The square of the Dice overlap between an acronym's letters and the words' initials.
@@ -119,8 +124,10 @@ void evidence_add_name(struct evidence *evidence, struct finding finding)
         size_t row = row_for(evidence, use.concept);
         float *features = add_phrase(evidence, row, &found);
         bool spelt_alike = found.same_words && is_spelt_alike(evidence, use.name);
+        bool misspelt = is_misspelt(evidence, use.name);
         bool preferred_same = use.preferred && found.same_words;
         raise_to(&features[FEATURE_SAME_SPELLING], spelt_alike);
+        raise_to(&features[FEATURE_MISSPELLING], misspelt);
         raise_to(&features[FEATURE_PREFERRED_COSINE], use.preferred ? finding.cosine : 0);
         raise_to(&features[FEATURE_PREFERRED_SAME], preferred_same);
         if (finding.named == 0) {
@@ -129,8 +136,8 @@ void evidence_add_name(struct evidence *evidence, struct finding finding)
             raise_to(&features[FEATURE_NAMED], log1pf(finding.named));
             raise_to(&features[FEATURE_INITIALS], match_initials(evidence, found.words));
         }
-        float fitness =
-            MAX(finding.cosine, finding.variant) + (float)(2 * spelt_alike + preferred_same);
+        float fitness = MAX(finding.cosine, finding.variant) +
+                        (float)(2 * (spelt_alike || misspelt) + preferred_same);
         if (fitness > evidence->closest.items[row].name) {
             evidence->closest.items[row].name = fitness;
             evidence->rows.items[row].label = found.uses.values[i];
@@ -177,6 +184,10 @@ void evidence_start_reading(struct evidence *evidence, struct span text)
     fold_name(&evidence->normaliser.splitter.folder, text, &evidence->folded);
     evidence->normal_words = normal_words(&evidence->normaliser, text);
     phrase_words_fill(&evidence->words, evidence->lexicon, evidence->normal_words);
+    evidence->has_strange_word = false;
+    for (size_t i = 0; i < evidence->words.bag.count; i++)
+        evidence->has_strange_word |=
+            evidence->words.numbers[i] >= evidence->lexicon->name_word_count;
     bag_key(&evidence->words.bag, &evidence->key);
     evidence->first_row = evidence->rows.len;
 }
@@ -194,7 +205,8 @@ void evidence_end_reading(struct evidence *evidence, enum reading_kind kind)
             log1pf((float)known_concept_count(evidence->known, concept, evidence->without));
         features[FEATURE_NAMED] *= 1 - features[FEATURE_COSINE];
         features[FEATURE_UNEXPANDED] = kind == READING_WRITTEN;
-        features[FEATURE_OVERRULED] = kind == READING_WRITTEN && *best_meant == 1;
+        features[FEATURE_OVERRULED] = kind == READING_WRITTEN ? *best_meant * *best_meant : 0;
+        features[FEATURE_SAME_SPELLING] *= kind == READING_MEANT;
         features[FEATURE_PART] = kind == READING_PART;
         if (evidence->context)
             features[FEATURE_CONCEPT_IN_DOCUMENT] =
@@ -220,5 +232,4 @@ void evidence_release(struct evidence *evidence)
     free(evidence->closest.items);
     buf_release(&evidence->folded);
     buf_release(&evidence->key);
-    buf_release(&evidence->folded_name);
 }

@@ -17,6 +17,7 @@ enum feature {
     FEATURE_LACKS_MARK,
     FEATURE_VARIANT,
     FEATURE_SAME_SPELLING,
+    FEATURE_MISSPELLING,
     FEATURE_PREFERRED_COSINE,
     FEATURE_PREFERRED_SAME,
     FEATURE_NAMES_FOUND,
@@ -61,9 +62,9 @@ struct evidence {
 
     // The reading in hand.
     struct span text, normal_words;
-    struct buf folded, key, folded_name;
+    struct buf folded, key;
     struct phrase_words words;
-    bool is_acronym;
+    bool is_acronym, has_strange_word;
     size_t first_row;
 };
 

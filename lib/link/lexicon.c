@@ -176,9 +176,9 @@ static void discount_optional_words(struct lexicon *lexicon)
     free(changes);
 }
 
-void lexicon_build(struct lexicon *lexicon, const struct terminology *terms, size_t threads)
+void lexicon_build(struct lexicon *lexicon, struct terminology *terms, size_t threads)
 {
-    *lexicon = (struct lexicon){.terms = terms};
+    *lexicon = (struct lexicon){.terms = terms, .folded_names = terminology_folded(terms)};
     read_names(lexicon);
     phrasebook_close(&lexicon->names, threads);
     group_phrases(lexicon);

@@ -20,6 +20,7 @@ struct word_share {
 
 struct lexicon {
     const struct terminology *terms;
+    const struct string_list *folded_names;
     struct strtab words;
     uint32_t name_word_count; // words from here on are in no name
     float *weights;           // of each word of the names, and then of any other
@@ -35,7 +36,7 @@ struct lexicon {
     struct synonyms synonyms;
 };
 
-void lexicon_build(struct lexicon *lexicon, const struct terminology *terms, size_t threads);
+void lexicon_build(struct lexicon *lexicon, struct terminology *terms, size_t threads);
 void lexicon_release(struct lexicon *lexicon);
 
 // The word may be STRTAB_NONE.

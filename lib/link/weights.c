@@ -8,39 +8,43 @@ enum {
     ROWS_KEPT = 32        // of each example
 };
 
-// How hard the fit is held to the built-in weights. That a document's own definition overrules
-// other meanings of a short form is a rule: training sets seldom show the conflict.
-static const double STIFFNESS = 2, RIGID = 1e9;
+// How hard the fit is held to the built-in weights.
+enum {
+    FITTED = 2,
+    RULE = 1000000000 // set once, since a corpus seldom shows the conflicts that it settles
+};
 
 // Fitted to the training set of the NCBI disease corpus, without and with its other
 // documents as known mentions.
 static const struct {
     const char *name;
     double alone, with_known;
-} BUILT_IN[RANKER_FEATURES] = {
-    [FEATURE_NONE] = {"none", 7.7, 5.9},
-    [FEATURE_NONE_DESPITE] = {"none-despite", 4.3, 2.8},
-    [FEATURE_COSINE] = {"cosine", 3.7, 3.3},
-    [FEATURE_WORDS] = {"words", 7.2, 6.9},
-    [FEATURE_PHRASE_MATCHED] = {"phrase-matched", 2.8, 0.9},
-    [FEATURE_ADDS_MARK] = {"adds-mark", -1.6, -0.6},
-    [FEATURE_LACKS_MARK] = {"lacks-mark", -0.5, -0.2},
-    [FEATURE_VARIANT] = {"variant", 1.8, 1.1},
-    [FEATURE_SAME_SPELLING] = {"same-spelling", 0.3, 0.9},
-    [FEATURE_PREFERRED_COSINE] = {"preferred-cosine", 1.9, 1.6},
-    [FEATURE_PREFERRED_SAME] = {"preferred-same", 1.3, 0.8},
-    [FEATURE_NAMES_FOUND] = {"names-found", 0.4, 0.1},
-    [FEATURE_KNOWN_COSINE] = {"known-cosine", 0, 1.8},
-    [FEATURE_KNOWN_SAME] = {"known-same", 0, 0.9},
-    [FEATURE_KNOWN_CONCEPT] = {"known-concept", 0, 0.2},
-    [FEATURE_PHRASE_IN_DOCUMENT] = {"phrase-in-document", 1.4, 1.4},
-    [FEATURE_CONCEPT_IN_DOCUMENT] = {"concept-in-document", 2.5, 1.3},
-    [FEATURE_NAMED] = {"named", 2.4, 2},
-    [FEATURE_INITIALS] = {"initials", 8.1, 8.1},
-    [FEATURE_UNEXPANDED] = {"unexpanded", -0.8, -1.1},
-    [FEATURE_OVERRULED] = {"overruled", -8, -8},
-    [FEATURE_PART] = {"part", -4.8, -4.5},
-    [FEATURE_VECTOR] = {"vector", 0.4, 0.4},
+    double stiffness;
+} BUILT_IN[FEATURE_COUNT] = {
+    [FEATURE_NONE] = {"none", 7.6, 6.2, FITTED},
+    [FEATURE_NONE_DESPITE] = {"none-despite", 4, 2.9, FITTED},
+    [FEATURE_COSINE] = {"cosine", 2.8, 2.7, FITTED},
+    [FEATURE_WORDS] = {"words", 7.4, 7.4, FITTED},
+    [FEATURE_PHRASE_MATCHED] = {"phrase-matched", 2.7, 1.1, FITTED},
+    [FEATURE_ADDS_MARK] = {"adds-mark", -1.4, -0.5, FITTED},
+    [FEATURE_LACKS_MARK] = {"lacks-mark", -0.5, -0.1, FITTED},
+    [FEATURE_VARIANT] = {"variant", 1.1, 0.8, FITTED},
+    [FEATURE_SAME_SPELLING] = {"same-spelling", 5, 3, RULE},
+    [FEATURE_MISSPELLING] = {"misspelling", 7, 7, RULE},
+    [FEATURE_PREFERRED_COSINE] = {"preferred-cosine", 2.2, 1.9, FITTED},
+    [FEATURE_PREFERRED_SAME] = {"preferred-same", -0, -0.1, FITTED},
+    [FEATURE_NAMES_FOUND] = {"names-found", 0.3, 0.1, FITTED},
+    [FEATURE_KNOWN_COSINE] = {"known-cosine", 0, 1.9, FITTED},
+    [FEATURE_KNOWN_SAME] = {"known-same", 0, 1.4, FITTED},
+    [FEATURE_KNOWN_CONCEPT] = {"known-concept", 0, 0.2, FITTED},
+    [FEATURE_PHRASE_IN_DOCUMENT] = {"phrase-in-document", 1.3, 1.5, FITTED},
+    [FEATURE_CONCEPT_IN_DOCUMENT] = {"concept-in-document", 2.4, 1.4, FITTED},
+    [FEATURE_NAMED] = {"named", 2.5, 2.1, FITTED},
+    [FEATURE_INITIALS] = {"initials", 9.8, 8.2, FITTED},
+    [FEATURE_UNEXPANDED] = {"unexpanded", -0.8, -1.1, FITTED},
+    [FEATURE_OVERRULED] = {"overruled", -10, -10, RULE},
+    [FEATURE_PART] = {"part", -4.6, -4.6, FITTED},
+    [FEATURE_VECTOR] = {"vector", 0.4, 0.4, FITTED},
 };
 
 struct fit_worker {
@@ -112,7 +116,7 @@ void weights_choose(double *weights, const struct link_sources *sources, size_t 
     double stiffness[RANKER_FEATURES];
     for (size_t i = 0; i < RANKER_FEATURES; i++) {
         weights[i] = count ? BUILT_IN[i].with_known : BUILT_IN[i].alone;
-        stiffness[i] = i == FEATURE_OVERRULED ? RIGID : STIFFNESS;
+        stiffness[i] = BUILT_IN[i].stiffness;
     }
     if (!count)
         return;

@@ -2,6 +2,7 @@
 
 enum {
     SHARED_BYTES_LEAST = 4,
+    CHARACTER_BYTES_MOST = 4,
     VARIED_WORDS_MOST = 8,
     JOINED_BYTES_MOST = 64
 };
@@ -14,17 +15,45 @@ void phrase_words_fill(struct phrase_words *reading, const struct lexicon *lexic
         reading->numbers[i] = strtab_find(&lexicon->words, reading->bag.words[i]);
 }
 
-// Related words start alike ("dyston", "dystonia"), and compounds and misspellings end alike too.
-static float shared_ends(struct span a, struct span b)
+// The bytes that two strings share at their start, and then at their end.
+struct shared_ends {
+    size_t start, end;
+};
+
+static inline struct shared_ends shared_ends(struct span a, struct span b)
 {
-    size_t start = 0, end = 0, shorter = MIN(a.len, b.len), longer = MAX(a.len, b.len);
+    size_t start = 0, end = 0, shorter = MIN(a.len, b.len);
     while (start < shorter && a.data[start] == b.data[start])
         start++;
     while (start + end < shorter && a.data[a.len - 1 - end] == b.data[b.len - 1 - end])
         end++;
-    if (end && start + end > SHARED_BYTES_LEAST)
-        return (float)(start + end) / (float)(longer + 1);
-    return start < SHARED_BYTES_LEAST ? 0 : (float)start / (float)longer;
+    return (struct shared_ends){start, end};
+}
+
+// Related words start alike ("dyston", "dystonia"), and compounds and misspellings end alike too.
+static float likeness(struct span a, struct span b)
+{
+    struct shared_ends shared = shared_ends(a, b);
+    size_t longer = MAX(a.len, b.len);
+    if (shared.end && shared.start + shared.end > SHARED_BYTES_LEAST)
+        return (float)(shared.start + shared.end) / (float)(longer + 1);
+    return shared.start < SHARED_BYTES_LEAST ? 0 : (float)shared.start / (float)longer;
+}
+
+bool differ_by_a_slip(struct span a, struct span b)
+{
+    if (MAX(a.len, b.len) > MIN(a.len, b.len) + CHARACTER_BYTES_MOST)
+        return false;
+    struct shared_ends shared = shared_ends(a, b);
+    while (shared.start && shared.start < a.len && is_utf8_tail(a.data[shared.start]))
+        shared.start--;
+    a = (struct span){a.data + shared.start, a.len - shared.start - shared.end};
+    b = (struct span){b.data + shared.start, b.len - shared.start - shared.end};
+    if (shared.start + shared.end < SHARED_BYTES_LEAST || (a.len && is_ascii_digit(a.data[0])) ||
+        (b.len && is_ascii_digit(b.data[0])))
+        return false;
+    bool swapped = a.len == 2 && b.len == 2 && a.data[0] == b.data[1] && a.data[1] == b.data[0];
+    return swapped || (a.len + b.len > 0 && span_code_points(a) <= 1 && span_code_points(b) <= 1);
 }
 
 static bool is_mark(struct span word)
@@ -44,8 +73,7 @@ struct word_match match_words(const struct lexicon *lexicon, const struct phrase
         struct span text = strtab_key(&lexicon->words, word);
         float best = 0;
         for (size_t i = 0; i < count; i++) {
-            float alike =
-                reading->numbers[i] == word ? 1 : shared_ends(reading->bag.words[i], text);
+            float alike = reading->numbers[i] == word ? 1 : likeness(reading->bag.words[i], text);
             if (alike == 0)
                 alike = synonym_strength(&lexicon->synonyms, reading->numbers[i], word);
             matched[i] = MAX(matched[i], alike);

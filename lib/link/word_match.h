@@ -20,6 +20,9 @@ void phrase_words_fill(struct phrase_words *reading, const struct lexicon *lexic
 struct word_match match_words(const struct lexicon *lexicon, const struct phrase_words *reading,
                               struct group phrase);
 
+// Whether one letter was left out, added or changed, or two swapped. A digit is never a slip.
+bool differ_by_a_slip(struct span a, struct span b);
+
 // The strength of a variant that differs only by a space; a synonym's is less.
 #define VARIANT_JOINED 1.0F
 
