@@ -111,7 +111,8 @@ def test_a_model_as_people_save_it():
         (MODEL + "0\t\talpha 1\n1\t\tmean 1\n", "two priors"),
         (MODEL + "0\t\tmean 1\n", "needs a mean row and a cov row"),
         (MODEL + "0\t\tmean 1\n0\t\tcov 1 0 0\n", "3 numbers for 2 topics"),
-        (MODEL + "0\t\tmean 1\n0\t\tcov -1\n", "not positive definite"),
+        (MODEL + "0\t\tmean 1\n0\t\tcov -1\n", ":7: the topic's variance must be"),
+        (MODEL + "0\t\tmean 1\n0\t\tcov 1 2\n1\t\tmean 1\n1\t\tcov 2 1\n", "not positive def"),
         (MODEL + "0\t\tmean 1\n0\t\tcov 2 1\n1\t\tmean 1\n1\t\tcov 0 2\n", "not symmetric"),
     ],
 )

@@ -86,9 +86,18 @@ def test_correlated_model_converges_and_its_bound_is_below():
         assert loglik - 2.5 < bound < loglik
 
     # The same prior with a free last topic: adding one normal number to all changes no mixture.
-    cov = [[value + 0.7 for value in [*row, 0]] for row in [*COV, [0, 0]]]
-    oracle.write_model(topics, logistic_prior([m + 3 for m in [*MEAN, 0]], cov))
-    assert_within_error(per_document("--particles 4000"), exact)
+    for common in (0.7, 9000):
+        cov = [[value + common for value in [*row, 0]] for row in [*COV, [0, 0]]]
+        oracle.write_model(topics, logistic_prior([m + 3 for m in [*MEAN, 0]], cov))
+        assert_within_error(per_document("--particles 4000"), exact)
+
+
+def test_covariance_that_is_near_singular():
+    topics, _, documents = random_lda(random.Random(7), 30, [50])
+    cov = [[1 + 1e-7 * (i == j) for i in range(30)] for j in range(30)]
+    oracle.write_model(topics, logistic_prior([0] * 30, cov))
+    even = oracle.mixture_loglik(topics, [1 / 30] * 30, documents[0])
+    assert column(per_document("")) == [pytest.approx(even, abs=0.01)]
 
 
 @pytest.mark.parametrize("topic_count", [2, 9, 20, 30, 37])
@@ -271,7 +280,7 @@ def test_reference_likelihood_at_the_defaults(seed):
 @slow
 def test_reference_likelihood_of_sparse_topics():
     """The table's plain filter errs low on this model. These are the documents where it errs most,
-    with the values of a filter with 50,000 particles that redraws a quarter of its topics a step."""
+    with the values from 50,000 particles that each redraw a quarter of their topics a step."""
     run(f"{importing('lda-c')} > model.tsv")
     test_set = data("topic/nsf/test.tsv")
     done = per_document("--particles 2000", f"<(sed -n '65p;67p;82p' {test_set})")

@@ -48,7 +48,7 @@ static double fetch_weights(struct word_cache *cache, uint32_t word, float *weig
 static void lay_out(struct bag *bag, size_t topics, size_t words)
 {
     size_t stride = round_up(topics, TOPIC_GROUP);
-    size_t per_topic = round_up(topics, LANES), per_word = round_up(words, LANES);
+    size_t per_topic = round_up(topics, LINE_FLOATS), per_word = round_up(words, LINE_FLOATS);
     size_t vectors = 2 * (per_topic + per_word), needed = vectors + per_word * stride;
     if (needed > bag->capacity) {
         free(bag->memory);

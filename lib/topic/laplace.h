@@ -3,15 +3,19 @@
 // approximation is the standard normal; the mixture's coordinates there are centre + spread * x.
 #pragma once
 
+#include "simd/particle_kernels.h"
 #include "topic/bag.h"
 
 struct laplace {
     const struct bag *bag;
     const struct prior *prior;
-    double *centre;            // [topic]
-    float *spread, *precision; // [dimension][dimension]; the precision is the prior's
-    double constant;           // the part of the gap that is the same everywhere
-    struct lane_floats *offset, *pull, *shares, *slope; // [topic]: scratch
+    double *centre; // [topic]
+    float *spread;  // [dimension][dimension]
+    // The prior is the standard normal at prior_centre + prior_spread * x. Floats would lose too
+    // much on the way through a precision that is near singular.
+    float *prior_centre, *prior_spread;
+    double constant; // the part of the gap that is the same everywhere
+    struct lane_floats *offset, *prior_x, *shares, *slope; // [topic]: scratch
 };
 
 struct laplace_points {

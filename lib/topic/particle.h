@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/random.h"
+#include "simd/particle_kernels.h"
 #include "topic/bag.h"
 
 struct estimate {

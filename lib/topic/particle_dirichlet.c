@@ -93,7 +93,7 @@ static void move(void *state, size_t stage, struct random *random)
 {
     (void)stage;
     struct sampler *sampler = state;
-    mixture_kernels()->gibbs_sweep(&sampler->chains, random_bits(random));
+    particle_kernels()->gibbs_sweep(&sampler->chains, random_bits(random));
 }
 
 // At stage 0 one sweep, from any likely topics, is an exact draw.
@@ -183,7 +183,7 @@ static struct sampler sampler_new(const struct bag *bag, const struct prior *pri
         .stages = stages_for(topics, bag->tokens),
         .guide = alloc_aligned(topics, sizeof(double)),
         .current = NEW_ARRAY(double, topics),
-        .rests = NEW_ARRAY(float, bag->mixture.words *topics),
+        .rests = alloc_zeroed(bag->mixture.words * topics, sizeof(float)),
         .ratios = NEW_ARRAY(struct scaled, bag->tokens + 1),
     };
 }

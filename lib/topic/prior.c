@@ -7,8 +7,10 @@
 #include "base/portable_math.h"
 #include "simd/mixture_kernels.h"
 
-// Past this, a topic's share of the mixture is 0 or 1 to any precision.
+// Past these, a topic's share of the mixture is 0 or 1 to any precision.
 #define MEAN_MOST 1e3
+#define VARIANCE_MOST 1e4
+#define VARIANCE_LEAST 1e-12
 
 void prior_rows_add(struct prior_rows *rows, struct span text, struct place at)
 {
@@ -53,12 +55,13 @@ static void set_dirichlet(struct prior *prior, double *alpha, size_t topics)
                             .alpha_floats = alloc_aligned(topics, sizeof(float))};
     for (size_t k = 0; k < topics; k++) {
         alpha[k] = MAX(alpha[k], MIXTURE_LEAST);
+        prior->alpha_floats[k] = (float)alpha[k];
         prior->alpha_sum += alpha[k];
         prior->log_beta += portable_log_gamma(alpha[k]);
     }
     prior->log_beta -= portable_log_gamma(prior->alpha_sum);
-    for (size_t k = 0; k < round_up(topics, LANES); k++)
-        prior->alpha_floats[k] = k < topics ? (float)alpha[k] : MIXTURE_LEAST;
+    for (size_t k = topics; k % LINE_FLOATS; k++)
+        prior->alpha_floats[k] = MIXTURE_LEAST;
 }
 
 static void init_dirichlet(struct prior *prior, const struct prior_rows *rows, size_t topics,
@@ -95,10 +98,13 @@ static double *covariance_of(const struct prior_rows *rows, size_t topics, size_
             fail_at(file, "every topic but the last needs a mean row and a cov row");
         if (cov->values.len != n && cov->values.len != topics)
             fail_at(cov->at, "cov has %zu numbers for %zu topics", cov->values.len, topics);
+        if (cov->values.items[k] < VARIANCE_LEAST || cov->values.items[k] > VARIANCE_MOST)
+            fail_at(cov->at, "the topic's variance must be from %g to %g", VARIANCE_LEAST,
+                    VARIANCE_MOST);
         if (cov->values.len > n && cov->values.items[n] != 0)
             fail_at(cov->at, "cov must end in 0, as the last topic has no variance");
     }
-    double *matrix = NEW_ARRAY(double, n *n);
+    double *matrix = alloc_zeroed(n * n, sizeof(double));
     for (size_t i = 0; i < n; i++) {
         const double *row = rows[i].cov.values.items;
         for (size_t j = 0; j <= i; j++) {
@@ -121,7 +127,8 @@ static void init_logistic(struct prior *prior, const struct prior_rows *rows, si
     *prior = (struct prior){.kind = PRIOR_LOGISTIC,
                             .dimensions = n,
                             .mean = NEW_ARRAY(double, n),
-                            .precision = NEW_ARRAY(double, n *n),
+                            .precision = alloc_zeroed(n * n, sizeof(double)),
+                            .root = root,
                             .log_det_precision = -log_determinant};
     double pinned = n < topics && rows[n].mean.at.line ? rows[n].mean.values.items[0] : 0;
     for (size_t k = 0; k < n; k++) {
@@ -130,7 +137,6 @@ static void init_logistic(struct prior *prior, const struct prior_rows *rows, si
             for (size_t j = 0; j <= k; j++)
                 prior->precision[i * n + j] += root[k * n + i] * root[k * n + j];
     }
-    free(root);
 }
 
 void prior_init(struct prior *prior, const struct prior_rows *rows, size_t topics, const char *file)
@@ -196,4 +202,5 @@ void prior_release(struct prior *prior)
     free(prior->alpha_floats);
     free(prior->mean);
     free(prior->precision);
+    free(prior->root);
 }

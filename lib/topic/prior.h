@@ -22,6 +22,7 @@ struct prior {
     size_t dimensions; // the topics; or one fewer, and then the last topic's coordinate is 0
     double *mean;
     double *precision; // the inverse of the covariance
+    double *root;      // lower triangular: the precision is its transpose times itself
     double log_det_precision;
 };
 
