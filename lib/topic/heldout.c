@@ -27,13 +27,22 @@ void heldout_init(struct heldout *heldout, const struct model *model,
 {
     *heldout = (struct heldout){.model = model,
                                 .settings = settings,
+                                .finder = word_finder_new_literal(&model->words),
+                                .scored = NEW_ARRAY(bool, model->words.count),
                                 .slots = NEW_ARRAY(uint32_t, model->words.count),
                                 .centre = alloc_aligned(model->topics.count, sizeof(double))};
     word_cache_init(&heldout->cache, model);
+    const struct strtab *allowed = settings->vocabulary;
+    for (uint32_t word = 0; word < model->words.count; word++)
+        heldout->scored[word] =
+            !allowed || strtab_find(allowed, strtab_key(&model->words, word)) != STRTAB_NONE;
 }
 
 void heldout_release(struct heldout *heldout)
 {
+    word_finder_free(heldout->finder);
+    word_scan_release(&heldout->scan);
+    free(heldout->scored);
     free(heldout->tokens.items);
     free(heldout->words.items);
     word_cache_release(&heldout->cache);
@@ -46,19 +55,19 @@ void heldout_release(struct heldout *heldout)
 // Returns the number of tokens left out.
 static size_t look_up_tokens(struct heldout *heldout, struct span text, struct place at)
 {
-    const struct strtab *allowed = heldout->settings->vocabulary;
-    size_t unknown = 0;
-    heldout->tokens.len = 0;
-    for (struct span token; span_next_word(&text, ' ', &token);) {
-        uint32_t word = strtab_find(&heldout->model->words, token);
-        if (word == STRTAB_NONE || (allowed && strtab_find(allowed, token) == STRTAB_NONE))
-            unknown++;
-        else if (heldout->tokens.len < HELDOUT_TOKENS_MOST)
-            ARRAY_PUSH(heldout->tokens, word);
-        else
+    struct word_scan *scan = &heldout->scan;
+    size_t kept = 0;
+    for (word_scan_start(scan, heldout->finder, text); word_scan_next(scan);) {
+        ARRAY_RESERVE(heldout->tokens, kept + scan->hit_count);
+        for (size_t i = 0; i < scan->hit_count; i++) {
+            heldout->tokens.items[kept] = scan->hits[i].word;
+            kept += heldout->scored[scan->hits[i].word];
+        }
+        if (kept > HELDOUT_TOKENS_MOST)
             fail_at(at, "the document has more than %d tokens; split it", HELDOUT_TOKENS_MOST);
     }
-    return unknown;
+    heldout->tokens.len = kept;
+    return scan->tokens - kept;
 }
 
 // Makes a bag of every `step`th token from `first` on, as bag_load does.

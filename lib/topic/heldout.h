@@ -2,6 +2,7 @@
 #pragma once
 
 #include "topic/bag.h"
+#include "topic/word_scan.h"
 
 enum heldout_method {
     HELDOUT_PARTICLE,
@@ -55,6 +56,9 @@ struct heldout_score {
 struct heldout {
     const struct model *model;
     const struct heldout_settings *settings;
+    struct word_finder *finder;
+    struct word_scan scan;
+    bool *scored; // [word]: whether the settings' vocabulary has it
     ARRAY(uint32_t) tokens;
     ARRAY(struct word_count) words;
     struct word_cache cache;
@@ -68,7 +72,8 @@ void heldout_init(struct heldout *heldout, const struct model *model,
                   const struct heldout_settings *settings);
 void heldout_release(struct heldout *heldout);
 
-// Scores tokens split by spaces. The seed and the document's number fix the random draws.
+// Scores tokens split by spaces, in a buffer or a record. The seed and the document's number fix
+// the random draws.
 struct heldout_score heldout_document(struct heldout *heldout, struct span tokens, uint64_t number,
                                       struct place at);
 
