@@ -140,6 +140,11 @@ def test_a_value_is_not_silently_taken_for_a_columns_name():
     assert done.out == EXPECTED and ":2: this row is taken as the header" in done.err
 
 
+def test_a_row_of_totals_is_pointed_out():
+    done = run(CONVERT, CLEAN + "TOTAL,4039,\n")
+    assert done.out == EXPECTED + "TOTAL\t\n" and ":4: this row is kept" in done.err
+
+
 def test_two_delimiters_that_fit_are_not_guessed_between():
     fails("to-tsv csv --no-header --columns 1", "--delimiter", stdin="1;0,5\n2;0,7\n")
 

@@ -8,9 +8,10 @@ struct table {
     const struct csv_rules *rules;
     struct csv_row row;
     size_t *positions;
-    size_t width;       // of the first row; 0 before it
-    size_t data_width;  // of the first row of data, which may end in a delimiter
-    struct buf header;  // its cells, end to end
+    size_t width;      // of the first row; 0 before it
+    size_t data_width; // of the first row of data, which may end in a delimiter
+    struct buf header; // its cells, end to end
+    bool totals_noted;
     bool *names_wanted; // -H, until some file's header is written
 };
 
@@ -63,6 +64,16 @@ static void check_width(struct table *table)
                                  : "is the row cut short, or a note under the table?");
 }
 
+// Only the user can tell a spreadsheet's sums from data.
+static void note_totals(struct table *table)
+{
+    struct span first = csv_row_cell(&table->row, 0);
+    if (table->totals_noted || !span_equal_nocase(first, SPAN("total")))
+        return;
+    note_at(table->row.at, "this row is kept as data; remove it if it holds totals");
+    table->totals_noted = true;
+}
+
 static void read_line(struct table *table, struct span line, struct place at)
 {
     const struct csv_row *row = &table->row;
@@ -76,6 +87,7 @@ static void read_line(struct table *table, struct span line, struct place at)
         (is_first || (table->width > 1 && row->ends.len == table->width)))
         return;
     check_width(table);
+    note_totals(table);
     write_cells(table);
 }
 
