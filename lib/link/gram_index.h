@@ -4,7 +4,7 @@
 #pragma once
 
 #include "link/terminology.h"
-#include "simd/tally_kernels.h"
+#include "simd/tally.h"
 #include "text/gram_table.h"
 #include "text/grams.h"
 
@@ -64,7 +64,8 @@ static inline const void *gram_index_postings(const struct gram_index *index,
 
 // Call it before using postings that come from a file.
 void gram_index_check(const struct gram_index *index, const struct gram_feature *feature);
-// The square of the idf of a gram that so many names hold, rounded so that sums of them are exact.
+// The square of the idf of a gram that so many names hold. It is rounded so that a sum of hundreds
+// of them is exact, and so the same in any order.
 double gram_index_weight(const struct gram_index *index, uint32_t name_count);
 
 // The steps that building shares with reading a TSV index.

@@ -7,7 +7,7 @@
 #include "link/gram_tile.h"
 
 enum {
-    FIRST_TILE_LINES = 32 // counted in full, since there is no score to beat yet
+    FIRST_TILE_LINES = 32 // for a small k: it is counted in full, with no score to beat yet
 };
 
 #define COUNT_SLACK 1e-6 // keeps needs safe from rounding
@@ -16,7 +16,7 @@ enum {
 
 struct gram_searcher {
     struct tally tally; // first, to lie on a cache line
-    const struct tally_kernels *kernels;
+    struct tile_kernels kernels;
     const struct gram_index *index;
     enum gram_measure measure;
     struct gram_planner *planner;
@@ -29,7 +29,7 @@ struct gram_searcher {
 struct gram_searcher *gram_searcher_new(const struct gram_index *index, enum gram_measure measure)
 {
     struct gram_searcher *searcher = alloc_aligned(1, sizeof *searcher);
-    searcher->kernels = tally_kernels();
+    searcher->kernels = (struct tile_kernels){tally_kernels(), mark_kernels()};
     searcher->index = index;
     searcher->measure = measure;
     searcher->planner = gram_planner_new(index, measure == GRAM_TFIDF);
@@ -188,7 +188,8 @@ static void offer_counted(struct gram_searcher *searcher, uint32_t first, size_t
 // Scores the marked names whose counters are at most `most`.
 static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t most)
 {
-    size_t count = searcher->kernels->collect(&searcher->tally, searcher->names, searcher->counts);
+    size_t count =
+        searcher->kernels.marking->collect(&searcher->tally, searcher->names, searcher->counts);
     uint32_t first = (uint32_t)(first_line * LINE_NAMES);
     while (count && first + searcher->names[count - 1] >= searcher->index->name_count)
         count--; // stray bits past the last name
@@ -202,15 +203,15 @@ static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t mo
 // raise the need past most of the others.
 static void offer_tile(struct gram_searcher *searcher, size_t first_line)
 {
-    const struct tally_kernels *kernels = searcher->kernels;
+    const struct mark_kernels *marking = searcher->kernels.marking;
     struct tally *tally = &searcher->tally;
     size_t k = searcher->best->k;
-    kernels->mark(tally, 0);
-    uint32_t kth = k < TILE_NAMES ? kernels->mark_highest(tally, k, 2 * k + TILE_LINES) : 0;
+    marking->mark(tally, 0);
+    uint32_t kth = k < TILE_NAMES ? marking->mark_highest(tally, k, 2 * k + TILE_LINES) : 0;
     offer(searcher, first_line, UINT32_MAX);
     if (kth) {
         set_needs(searcher, first_line, tally->line_count);
-        kernels->mark(tally, 0);
+        marking->mark(tally, 0);
         offer(searcher, first_line, kth - 1);
     }
 }
@@ -258,7 +259,8 @@ static size_t first_useful_line(const struct gram_searcher *searcher)
 static size_t promising_line(const struct gram_searcher *searcher)
 {
     size_t size = searcher->query.size, lines = gram_index_lines(searcher->index);
-    size_t line = line_reaching(searcher, size - size / 8, INFINITY);
+    size_t line = line_reaching(searcher, searcher->measure == GRAM_SHARED ? size : size - size / 8,
+                                INFINITY);
     return MIN(line, lines - MIN(lines, FIRST_TILE_LINES));
 }
 
@@ -274,6 +276,6 @@ void gram_search(struct gram_searcher *searcher, struct span text, struct topk *
         return;
     }
     size_t middle = MAX(first, promising_line(searcher));
-    sweep(searcher, middle, lines, FIRST_TILE_LINES);
+    sweep(searcher, middle, lines, best->k < FIRST_TILE_LINES ? FIRST_TILE_LINES : TILE_LINES);
     sweep(searcher, first_useful_line(searcher), middle, TILE_LINES);
 }

@@ -112,7 +112,7 @@ static bool is_sifted_out(struct tally *tally, struct gram_query *query, uint32_
 }
 
 // Adds the lists in rounds that can't overflow a byte, and returns the units that are left.
-static uint64_t add_lists(struct tally *tally, const struct tally_kernels *kernels,
+static uint64_t add_lists(struct tally *tally, struct tile_kernels kernels,
                           struct gram_query *query, uint32_t first, uint32_t end)
 {
     seek(query, query->lists.len, first);
@@ -126,15 +126,15 @@ static uint64_t add_lists(struct tally *tally, const struct tally_kernels *kerne
             rest -= list->units;
         }
         if (started)
-            kernels->add_bytes(tally);
+            kernels.adding->add_bytes(tally);
         else
-            kernels->start(tally, most, rest);
+            kernels.adding->start(tally, most, rest);
     }
     return rest;
 }
 
-void gram_tile_count(struct tally *tally, const struct tally_kernels *kernels,
-                     struct gram_query *query, size_t first_line)
+void gram_tile_count(struct tally *tally, struct tile_kernels kernels, struct gram_query *query,
+                     size_t first_line)
 {
     uint32_t first = (uint32_t)(first_line * LINE_NAMES);
     uint32_t end = first + (uint32_t)(tally->line_count * LINE_NAMES);
@@ -145,11 +145,11 @@ void gram_tile_count(struct tally *tally, const struct tally_kernels *kernels,
     uint64_t rest = add_lists(tally, kernels, query, first, end), bitmap_units = rest;
     for (size_t i = 0; i < query->groups.len && tally->live_count; i++) {
         const struct row_group *group = &query->groups.items[i];
-        kernels->add_rows(tally, group, first_line);
+        kernels.adding->add_rows(tally, group, first_line);
         rest -= (uint64_t)group->row_count << group->level;
         uint64_t need = tally->need[tally->live[0]];
         if (rest && need > rest && (need - rest) * PRUNE_DIVISOR >= bitmap_units - rest)
-            kernels->mark(tally, rest);
+            kernels.marking->mark(tally, rest);
     }
 }
 

@@ -6,6 +6,7 @@
 #include "base/number.h"
 #include "base/progress.h"
 #include "run/threads.h"
+#include "simd/mark_kernels.h"
 
 enum {
     FEATURES_PER_TASK = 64,
@@ -25,7 +26,7 @@ static void list_names(const struct gram_index *index, const struct gram_feature
 {
     const uint8_t *postings = gram_index_postings(index, feature);
     if (feature->is_bitmap)
-        tally_kernels()->list_bitmap(postings, gram_index_lines(index), names);
+        mark_kernels()->list_bitmap(postings, gram_index_lines(index), names);
     else
         memcpy(names, postings, feature->name_count * sizeof *names);
 }
