@@ -140,6 +140,11 @@ def test_text_in_the_wrong_field_gets_a_note():
     assert "no topic word occurs" in run("cooc-count -t <(echo a b)", "a b\tfirst\n").err
 
 
+def test_phrases_in_a_corpus_with_none_of_their_parts():
+    done = run("cooc-count -t <(echo a b_c) -w 2,gensim:2", "x y z\n")
+    assert done.out == oracle.stream(["x y z"], ["2", "gensim:2"], [["a", "b_c"]])
+
+
 def test_empty_corpus_is_a_shard():
     assert run("cooc-count -t <(echo a)").out == "doc\ta\t\t0\ndoc\t\t\t0\n"
     assert run("cooc-count -w doc,2").out == "doc\t\tall\t0\n2\t\tall\t0\n"

@@ -120,10 +120,11 @@ static size_t find_hits(struct word_scan *scan, struct span piece, struct word_h
 static void join_phrases(struct word_scan *scan, size_t from)
 {
     size_t count = 0;
+    ARRAY_RESERVE(scan->with_phrases, PHRASE_PARTS_MOST);
     for (size_t at = from; at < scan->found.len; at++) {
-        ARRAY_RESERVE(scan->with_phrases, count + PHRASE_PARTS_MOST);
         count += phrases_ending_at(&scan->finder->phrases, scan->found.items, at,
                                    scan->with_phrases.items + count);
+        ARRAY_RESERVE(scan->with_phrases, count + PHRASE_PARTS_MOST);
     }
     scan->hits = scan->with_phrases.items;
     scan->hit_count = count;
