@@ -11,13 +11,18 @@ enum {
     GROUP = 8 / PARTS            // queries at a time: eight sums keep the multipliers busy
 };
 
-// Adds the products of a step to each name's running sum, which is two wrapping 16-bit halves
-// except with VNNI.
-static inline vec_u16 add_step(vec_u16 sums, vec_u8 names, int32_t step)
+// Each name's running sum: 32 bits with VNNI, else two halves of 16 that wrap.
+#if VEC_BYTES == 64
+typedef vec_i32 vec_sums;
+#else
+typedef vec_u16 vec_sums;
+#endif
+
+static inline vec_sums add_step(vec_sums sums, vec_u8 names, int32_t step)
 {
     vec_i32 query = (vec_i32){0} + step;
 #if VEC_BYTES == 64
-    sums = (vec_u16)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)names, (__m512i)query);
+    sums = (vec_sums)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)names, (__m512i)query);
 #elif VEC_BYTES == 32
     sums += (vec_u16)_mm256_maddubs_epi16((__m256i)names, (__m256i)query);
     __asm__("" : "+x"(sums)); // or gcc does all the products first, and spills
@@ -28,10 +33,10 @@ static inline vec_u16 add_step(vec_u16 sums, vec_u8 names, int32_t step)
     return sums;
 }
 
-static inline vec_i32 widen(vec_u16 sums)
+static inline vec_i32 widen(vec_sums sums)
 {
 #if VEC_BYTES == 64
-    return (vec_i32)sums;
+    return sums;
 #elif VEC_BYTES == 32
     return (vec_i32)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1));
 #else
@@ -47,25 +52,25 @@ static void set_query(struct coded_queries *queries, size_t query, const int8_t 
     int32_t *word = queries->words + query / GROUP * GROUP * query_words(steps) + query % GROUP;
     for (size_t first = 0; first < steps; first += RUN_STEPS, word += GROUP) {
         int32_t *start = word;
-        vec_u16 bias = {0};
+        vec_sums bias = {0};
         for (size_t step = first; step < MIN(first + RUN_STEPS, steps); step++) {
             word += GROUP;
             memcpy(word, codes + step * STEP_DIMS, sizeof *word);
             bias = add_step(bias, (vec_u8){0} + CODE_BIAS, *word);
         }
-        *start = (VEC_BYTES == 64 ? -(vec_i32)bias : (vec_i32)-bias)[0];
+        *start = ((vec_i32)-bias)[0];
     }
 }
 
 static inline void add_run(vec_i32 totals[GROUP][PARTS], const uint8_t *codes, const int32_t *words,
                            size_t steps)
 {
-    vec_u16 sums[GROUP][PARTS];
+    vec_sums sums[GROUP][PARTS];
 #pragma GCC unroll 8
     for (size_t q = 0; q < GROUP; q++)
 #pragma GCC unroll 8
         for (size_t part = 0; part < PARTS; part++)
-            sums[q][part] = (vec_u16)((vec_i32){0} + words[q]);
+            sums[q][part] = (vec_sums)((vec_i32){0} + words[q]);
     const uint8_t *end = codes + steps * BLOCK_STEP_BYTES;
     do {
         words += GROUP;
