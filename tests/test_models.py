@@ -94,6 +94,8 @@ def test_a_model_as_people_save_it():
         ("topic\tword\tweight\n0\ta\t1\n", "a model has no header"),
         ("0\ta\t1\n0\tb\t-2.5\n", ":2: the weight '-2.5' is not a number from 0"),
         ("0\ta\t0,5\n", "decimal point"),
+        ('"0"\t"a"\t"1"\n', "no quoting"),
+        ("My model\t\t\n0\ta\t1\n", "no title"),
         ("0\ta\tnan\n", "not a number"),
         ("0\ta\t1e999\n", "not a number"),
         ("0\ta\t1e\n", "not a number"),

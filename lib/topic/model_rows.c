@@ -21,6 +21,8 @@ static double parse_weight(struct span text, struct place at)
     const char *remedy = "";
     if (parse_real(text, &weight))
         remedy = weight < 0 ? "; is it a logarithm?" : "";
+    else if (span_find(text, '"'))
+        remedy = "; a stream has no quoting, which to-tsv csv removes";
     else if (span_find(text, ','))
         remedy = "; write a decimal point, not a comma";
     else if (at.line == 1)
@@ -43,6 +45,8 @@ static void parse_row(void *context, void *scratch, const struct record *record,
     struct span text = word.len ? word : span_trim(record->text);
     if (!topic.len)
         fail_at(record->at, "the row names no topic");
+    if (!text.len)
+        fail_at(record->at, "the row has no word and no weight; a model has no title or header");
     struct parsed_row row = {word.len ? parse_weight(record->text, record->at) : 0, record->at,
                              (uint32_t)topic.len, (uint32_t)text.len, !word.len};
     buf_add_bytes(out, &row, sizeof row);

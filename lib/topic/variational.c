@@ -5,32 +5,47 @@
 #include "base/portable_math.h"
 
 enum {
-    ROUNDS_MOST = 1000,
-    ROUNDS_PER_CHECK = 4
+    RUNS_MOST = 250,
+    ROUNDS_PER_RUN = 4
 };
 
 // The share of the tokens that may still change topic in a round.
 #define SETTLED 2e-5F
+
+// Where each run of rounds moves the counts by this ratio of the run before, jumps towards their
+// limit; but not far, so as to reach the same optimum.
+static void extrapolate(struct mixture *mixture, const float *before, float ratio)
+{
+    float runs = MIN(ratio / (1 - ratio), 4);
+    for (size_t k = 0; k < mixture->topics; k++) {
+        float now = mixture->expected[k];
+        mixture->expected[k] = MAX(now + runs * (now - before[k]), now / 2);
+    }
+}
 
 void variational_iterate(struct bag *bag, void (*round)(void *context, struct mixture *mixture),
                          void *context)
 {
     const struct mixture_kernels *kernels = mixture_kernels();
     struct mixture *mixture = &bag->mixture;
-    float *before = NEW_ARRAY(float, mixture->topics);
+    float *before = NEW_ARRAY(float, mixture->topics), moved_before = 0;
     for (size_t k = 0; k < mixture->topics; k++)
         mixture->expected[k] = (float)bag->tokens / (float)mixture->topics;
-    for (int rounds = 0; rounds < ROUNDS_MOST; rounds += ROUNDS_PER_CHECK) {
+    for (int run = 1;; run++) {
         memcpy(before, mixture->expected, mixture->topics * sizeof *before);
-        for (int i = 0; i < ROUNDS_PER_CHECK; i++) {
+        for (int i = 0; i < ROUNDS_PER_RUN; i++) {
             round(context, mixture);
             kernels->expect(mixture);
         }
         float moved = 0;
         for (size_t k = 0; k < mixture->topics; k++)
             moved += fabsf(mixture->expected[k] - before[k]);
-        if (moved < SETTLED * ROUNDS_PER_CHECK * (float)bag->tokens)
+        if (moved < SETTLED * ROUNDS_PER_RUN * (float)bag->tokens || run == RUNS_MOST)
             break;
+        bool slowing = run > 2 && moved < moved_before;
+        if (slowing)
+            extrapolate(mixture, before, moved / moved_before);
+        moved_before = slowing ? 0 : moved;
     }
     free(before);
 }
