@@ -203,10 +203,12 @@ void evidence_end_reading(struct evidence *evidence, enum reading_kind kind)
         features[FEATURE_NAMES_FOUND] = log1pf(features[FEATURE_NAMES_FOUND]);
         features[FEATURE_KNOWN_CONCEPT] =
             log1pf((float)known_concept_count(evidence->known, concept, evidence->without));
+        features[FEATURE_NAMED_AGAIN] = features[FEATURE_NAMED] > 0 && features[FEATURE_WORDS] == 1;
         features[FEATURE_NAMED] *= 1 - features[FEATURE_COSINE];
         features[FEATURE_UNEXPANDED] = kind == READING_WRITTEN;
-        features[FEATURE_OVERRULED] = kind == READING_WRITTEN ? *best_meant * *best_meant : 0;
+        features[FEATURE_OVERRULED] = kind == READING_WRITTEN ? *best_meant : 0;
         features[FEATURE_SAME_SPELLING] *= kind == READING_MEANT;
+        features[FEATURE_KNOWN_SAME] *= kind != READING_WRITTEN;
         features[FEATURE_PART] = kind == READING_PART;
         if (evidence->context)
             features[FEATURE_CONCEPT_IN_DOCUMENT] =

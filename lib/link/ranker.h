@@ -5,7 +5,7 @@
 #include "base/alloc.h"
 
 enum {
-    RANKER_FEATURES = 24
+    RANKER_FEATURES = 25
 };
 
 struct ranker_row {
