@@ -8,6 +8,7 @@
 #include "base/number.h"
 #include "base/progress.h"
 #include "base/unicode.h"
+#include "base/words.h"
 #include "io/npy.h"
 #include "io/sniff.h"
 #include "link/dense_codes.h"
@@ -37,23 +38,10 @@ struct scan {
     struct place first_long_row;
 };
 
-static bool next_field(struct span *rest, struct span *field)
-{
-    const char *at = rest->data, *end = span_end(*rest);
-    while (at < end && is_ascii_space(*at))
-        at++;
-    const char *start = at;
-    while (at < end && !is_ascii_space(*at))
-        at++;
-    *field = span_between(start, at);
-    *rest = span_between(at, end);
-    return field->len;
-}
-
 static size_t count_fields(struct span line)
 {
     size_t count = 0;
-    for (struct span field; next_field(&line, &field);)
+    for (struct span field; take_word(&line, &field);)
         count++;
     return count;
 }
@@ -64,7 +52,7 @@ static size_t numbers_at_end(struct span line)
     size_t count = 0;
     struct span field;
     double number;
-    for (next_field(&line, &field); next_field(&line, &field);)
+    for (take_word(&line, &field); take_word(&line, &field);)
         count = parse_real(field, &number) || span_choice(field, "nan|-nan") >= 0 ? count + 1 : 0;
     return count;
 }
@@ -146,7 +134,7 @@ static void add_line(struct scan *scan, struct span line)
         fail_at(scan->at, "expected a key and %zu values, but there are %zu values", dims,
                 fields - 1);
     for (size_t i = dims; i < fields; i++)
-        next_field(&values, &field);
+        take_word(&values, &field);
     double number;
     if (fields > dims + 1 && parse_real(field, &number) && !scan->long_rows++)
         scan->first_long_row = scan->at;
@@ -208,8 +196,8 @@ static bool read_header(struct scan *scan, uint64_t *rows)
     struct span line, field;
     uint64_t dims;
     size_t bytes = peek_line(scan, &line);
-    if (!next_field(&line, &field) || !parse_count(field, rows) || !next_field(&line, &field) ||
-        !parse_count(field, &dims) || next_field(&line, &field))
+    if (!take_word(&line, &field) || !parse_count(field, rows) || !take_word(&line, &field) ||
+        !parse_count(field, &dims) || take_word(&line, &field))
         return false;
     scan->file->dims = dims;
     rereader_skip(scan->file->input, bytes);
@@ -277,10 +265,10 @@ bool vector_file_read(const struct vector_file *file, uint32_t key, struct buf *
     }
     for (size_t i = 0; i < file->dims && finite; i++) {
         double value;
-        finite = next_field(&rest, &field) && parse_real(field, &value) && fabs(value) <= FLT_MAX;
+        finite = take_word(&rest, &field) && parse_real(field, &value) && fabs(value) <= FLT_MAX;
         vector[i] = finite ? (float)value : 0;
     }
-    return finite && !next_field(&rest, &field);
+    return finite && !take_word(&rest, &field);
 }
 
 void vector_file_fail(const struct vector_file *file, uint32_t key)

@@ -197,7 +197,7 @@ static inline __attribute__((always_inline)) void some_dots(const float *queries
                                                             size_t count, float *out)
 {
     vec_f32 sums[DOTS_AT_ONCE][PARTS] = {0};
-    for (size_t at = 0; at < width; at += ROW_UNIT)
+    for (size_t at = 0; at < width; at += ROW_UNIT) {
 #pragma GCC unroll 8
         for (size_t i = 0; i < count; i++) {
             const float *query = queries + pairs[i].query * width + at;
@@ -207,6 +207,7 @@ static inline __attribute__((always_inline)) void some_dots(const float *queries
                 sums[i][part] += (vec_f32)vec_load(query + part * LANES) *
                                  (vec_f32)vec_load(name + part * LANES);
         }
+    }
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
         out[i] = add_up(sums[i]);
