@@ -69,7 +69,8 @@ const struct string_list *terminology_folded(struct terminology *terms)
     return &terms->folded;
 }
 
-static inline __attribute__((always_inline)) struct span string_of(const struct terminology *terms, size_t number)
+static inline __attribute__((always_inline)) struct span string_of(const struct terminology *terms,
+                                                                   size_t number)
 {
     const uint64_t *starts = SECTION_ITEMS(&terms->starts, uint64_t, number, 2);
     size_t length = starts[1] - starts[0];
