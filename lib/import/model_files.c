@@ -16,19 +16,6 @@ struct reader *model_file_open(const struct import_job *job, const char *suffix,
     return reader_open((struct stream){.kind = STREAM_LINES, .path = path->data});
 }
 
-bool take_word(struct span *rest, struct span *word)
-{
-    const char *at = rest->data, *end = span_end(*rest);
-    while (at < end && is_ascii_space(*at))
-        at++;
-    const char *start = at;
-    while (at < end && !is_ascii_space(*at))
-        at++;
-    *word = span_between(start, at);
-    *rest = span_between(at, end);
-    return word->len > 0;
-}
-
 double model_number(struct span text, struct place at)
 {
     double value;

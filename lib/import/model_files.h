@@ -1,6 +1,7 @@
 // What the importers of topic models share: trainers' files in, the rows of a model out.
 #pragma once
 
+#include "base/words.h"
 #include "import/formats.h"
 #include "topic/vocabulary.h"
 
@@ -8,8 +9,6 @@
 // long as the reader is open.
 struct reader *model_file_open(const struct import_job *job, const char *suffix, struct buf *path);
 
-// Takes the next word, split by any white space, off `rest`.
-bool take_word(struct span *rest, struct span *word);
 // A number that is finite, or -inf.
 double model_number(struct span text, struct place at);
 // The same, and at most 0.

@@ -50,18 +50,17 @@ void prior_rows_release(struct prior_rows *rows)
 // Takes over `alpha`. A trainer gives 0 to a topic that it never used.
 static void set_dirichlet(struct prior *prior, double *alpha, size_t topics)
 {
-    *prior = (struct prior){.kind = PRIOR_DIRICHLET,
-                            .alpha = alpha,
-                            .alpha_floats = alloc_aligned(topics, sizeof(float))};
+    float *floats = alloc_aligned(topics, sizeof *floats);
+    *prior = (struct prior){.kind = PRIOR_DIRICHLET, .alpha = alpha, .alpha_floats = floats};
     for (size_t k = 0; k < topics; k++) {
         alpha[k] = MAX(alpha[k], MIXTURE_LEAST);
-        prior->alpha_floats[k] = (float)alpha[k];
+        floats[k] = (float)alpha[k];
         prior->alpha_sum += alpha[k];
         prior->log_beta += portable_log_gamma(alpha[k]);
     }
     prior->log_beta -= portable_log_gamma(prior->alpha_sum);
     for (size_t k = topics; k % LINE_FLOATS; k++)
-        prior->alpha_floats[k] = MIXTURE_LEAST;
+        floats[k] = MIXTURE_LEAST;
 }
 
 static void init_dirichlet(struct prior *prior, const struct prior_rows *rows, size_t topics,
