@@ -67,6 +67,7 @@ static void choose_counted(struct gram_planner *planner)
     size_t count = 0;
     for (size_t i = 0; i < planner->grams.len; i++) {
         uint32_t feature = index->first_features[grams[i]] + planner->occurrences[grams[i]]++;
+        __builtin_prefetch(&index->features[feature]);
         planner->chosen.items[count] = (struct chosen_feature){feature, 0};
         count += feature < index->first_features[grams[i] + 1];
     }
@@ -92,6 +93,7 @@ static void choose_weighted(struct gram_query *query, struct gram_planner *plann
     size_t distinct = 0, features = 0;
     for (size_t i = 0; i < planner->grams.len; i++) {
         uint32_t gram = grams[distinct] = grams[i], is_new = planner->occurrences[gram]++ == 0;
+        __builtin_prefetch(&index->features[firsts[gram]]);
         distinct += is_new;
         features += is_new * (firsts[gram + 1] - firsts[gram]);
     }
@@ -125,6 +127,15 @@ static void check_chosen(struct gram_planner *planner)
     }
 }
 
+static inline void set_term(struct gram_term *term, const struct gram_index *index,
+                            const struct gram_feature *feature, double weight)
+{
+    term->postings = gram_index_postings(index, feature);
+    term->name_count = feature->name_count;
+    term->units = 1;
+    term->weight = weight;
+}
+
 static void make_terms(struct gram_query *query, struct gram_planner *planner)
 {
     const struct gram_index *index = planner->index;
@@ -132,15 +143,11 @@ static void make_terms(struct gram_query *query, struct gram_planner *planner)
     const struct chosen_feature *chosen = planner->chosen.items;
     ARRAY_RESERVE(query->lists, count);
     ARRAY_RESERVE(query->bitmaps, count);
-    for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(&index->features[chosen[i].number]);
     for (size_t i = 0; i < count; i++) {
         const struct gram_feature *feature = &index->features[chosen[i].number];
-        struct gram_term term = {.postings = gram_index_postings(index, feature),
-                                 .name_count = feature->name_count,
-                                 .units = 1,
-                                 .weight = chosen[i].weight};
-        query->lists.items[lists] = query->bitmaps.items[bitmaps] = term;
+        // Written as both kinds, of which one is kept, since a branch here is a guess.
+        set_term(&query->lists.items[lists], index, feature, chosen[i].weight);
+        set_term(&query->bitmaps.items[bitmaps], index, feature, chosen[i].weight);
         lists += !feature->is_bitmap;
         bitmaps += feature->is_bitmap;
     }

@@ -235,14 +235,15 @@ static void sweep(struct gram_searcher *searcher, size_t line, size_t end_line, 
     }
 }
 
-// The line of the first name with at least `size` grams, or with enough to reach `score`.
-static size_t line_reaching(const struct gram_searcher *searcher, uint64_t size, double score)
+// The line of the first name that has at least `size` grams, or, if `or_floor`, enough of them to
+// reach the score to beat.
+static size_t line_reaching(const struct gram_searcher *searcher, uint64_t size, bool or_floor)
 {
     const struct size_run *run = searcher->index->runs;
     for (size_t count = searcher->index->run_count + 1; count > 1; count -= count / 2) {
         uint32_t middle = run[count / 2 - 1].size;
-        if (middle < size && score_of(searcher, middle, middle) < score)
-            run += count / 2;
+        bool falls_short = !or_floor || middle < count_for_floor(searcher, middle) - COUNT_SLACK;
+        run += count / 2 * (middle < size && falls_short);
     }
     return run->first / LINE_NAMES;
 }
@@ -252,15 +253,15 @@ static size_t first_useful_line(const struct gram_searcher *searcher)
 {
     if (searcher->measure == GRAM_TFIDF || searcher->best->floor <= 0)
         return 0;
-    return line_reaching(searcher, searcher->query.units, searcher->best->floor);
+    return line_reaching(searcher, searcher->query.units, true);
 }
 
 // The best names are mostly about as long as the query, and finding them first prunes the rest.
 static size_t promising_line(const struct gram_searcher *searcher)
 {
     size_t size = searcher->query.size, lines = gram_index_lines(searcher->index);
-    size_t line = line_reaching(searcher, searcher->measure == GRAM_SHARED ? size : size - size / 8,
-                                INFINITY);
+    size_t line =
+        line_reaching(searcher, searcher->measure == GRAM_SHARED ? size : size - size / 8, false);
     return MIN(line, lines - MIN(lines, FIRST_TILE_LINES));
 }
 

@@ -79,6 +79,7 @@ static inline void clear_line(uint8_t *bytes)
 static inline __attribute__((always_inline)) void start_planes(struct tally *tally, int count,
                                                                unsigned most, uint64_t rest)
 {
+    const int written = count == 4 ? 6 : 8; // enough planes for most queries
     size_t depth = tally->depth, live = 0;
     for (size_t line = 0, line_count = tally->line_count; line < line_count; line++) {
         uint8_t *bytes = tally->bytes + line * LINE_NAMES;
@@ -94,9 +95,9 @@ static inline __attribute__((always_inline)) void start_planes(struct tally *tal
                 // Planes past the depth are zero, and fall on a later line, which is set after
                 // this.
                 UNROLLED
-                for (int plane = 0; plane < 8; plane++)
+                for (int plane = 0; plane < written; plane++)
                     store(to + plane * LINE_BYTES, plane < count ? planes[plane] : (vec_u64){0});
-                for (size_t plane = 8; plane < depth; plane++)
+                for (size_t plane = written; plane < depth; plane++)
                     store(to + plane * LINE_BYTES, (vec_u64){0});
             }
         }
