@@ -33,7 +33,7 @@ void groups_release(struct groups *groups);
 static inline struct group group_at(const struct groups *groups, size_t group)
 {
     if (group >= groups->count)
-        return (struct group){0};
+        return (struct group){groups->values, 0};
     size_t start = groups->starts[group];
     return (struct group){groups->values + start, groups->starts[group + 1] - start};
 }

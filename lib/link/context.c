@@ -139,7 +139,7 @@ static bool is_in_reading(const struct phrase_words *reading, uint32_t word)
 float concept_support(const struct context *context, const struct lexicon *lexicon,
                       uint32_t concept, const struct phrase_words *reading)
 {
-    const struct concept *entry = &lexicon->concepts.items[concept];
+    const struct concept_entry *entry = &lexicon->concepts.items[concept];
     const struct word_share *profile = lexicon->profiles.items + entry->profile_start;
     float support = 0;
     for (size_t i = 0; i < entry->profile_len; i++)

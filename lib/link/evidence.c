@@ -192,6 +192,20 @@ void evidence_start_reading(struct evidence *evidence, struct span text)
     evidence->first_row = evidence->rows.len;
 }
 
+static void mark_reading(float *features, enum reading_kind kind, float best_meant)
+{
+    // The spelling of a part or of a short form does not vouch for the whole meaning.
+    if (kind != READING_MEANT)
+        features[FEATURE_SAME_SPELLING] = 0;
+    if (kind == READING_PART)
+        features[FEATURE_PART] = 1;
+    if (kind == READING_WRITTEN) {
+        features[FEATURE_UNEXPANDED] = 1;
+        features[FEATURE_OVERRULED] = best_meant;
+        features[FEATURE_KNOWN_SAME] = 0;
+    }
+}
+
 void evidence_end_reading(struct evidence *evidence, enum reading_kind kind)
 {
     float *best_meant = &evidence->rows.items[0].features[FEATURE_NONE_DESPITE];
@@ -200,16 +214,13 @@ void evidence_end_reading(struct evidence *evidence, enum reading_kind kind)
         uint32_t concept = concept_of_row(evidence, row);
         if (kind == READING_MEANT)
             raise_to(best_meant, features[FEATURE_WORDS]);
+        mark_reading(features, kind, *best_meant);
         features[FEATURE_NAMES_FOUND] = log1pf(features[FEATURE_NAMES_FOUND]);
         features[FEATURE_KNOWN_CONCEPT] =
             log1pf((float)known_concept_count(evidence->known, concept, evidence->without));
-        features[FEATURE_NAMED_AGAIN] = features[FEATURE_NAMED] > 0 && features[FEATURE_WORDS] == 1;
+        if (features[FEATURE_NAMED] > 0 && features[FEATURE_WORDS] == 1)
+            features[FEATURE_NAMED_AGAIN] = 1;
         features[FEATURE_NAMED] *= 1 - features[FEATURE_COSINE];
-        features[FEATURE_UNEXPANDED] = kind == READING_WRITTEN;
-        features[FEATURE_OVERRULED] = kind == READING_WRITTEN ? *best_meant : 0;
-        features[FEATURE_SAME_SPELLING] *= kind == READING_MEANT;
-        features[FEATURE_KNOWN_SAME] *= kind != READING_WRITTEN;
-        features[FEATURE_PART] = kind == READING_PART;
         if (evidence->context)
             features[FEATURE_CONCEPT_IN_DOCUMENT] =
                 concept_support(evidence->context, evidence->lexicon, concept, &evidence->words);

@@ -24,9 +24,9 @@ struct loading {
 static void find_holders(struct groups *holders, const struct lexicon *lexicon)
 {
     bool *is_owned = NEW_ARRAY(bool, lexicon->ids.count);
-    for (uint32_t concept = 0; concept < lexicon->concepts.len; concept ++)
+    for (uint32_t concept = 0; concept < lexicon->concepts.len; ++concept)
         is_owned[group_at(&lexicon->ids_of_concept, concept).values[0]] = true;
-    for (uint32_t concept = 0; concept < lexicon->concepts.len; concept ++) {
+    for (uint32_t concept = 0; concept < lexicon->concepts.len; ++concept) {
         struct group ids = group_at(&lexicon->ids_of_concept, concept);
         for (size_t i = 0; i < ids.len; i++)
             if (i == 0 || !is_owned[ids.values[i]])

@@ -20,10 +20,10 @@ static uint32_t add_concept(struct lexicon *lexicon, struct reading *reading, st
     uint32_t concept = strtab_add(&reading->concepts, concept_of(ids));
     bool is_new = concept == lexicon->concepts.len;
     if (is_new)
-        ARRAY_PUSH(lexicon->concepts, (struct concept){(uint32_t)lexicon->names.uses.len, 0, 0});
-    if (!is_new && (!span_find(ids, '|') || !strtab_add_new(&reading->id_sets, ids)))
-    return concept;
-    for (struct span id; span_split(&ids, '|', &id);) {
+        ARRAY_PUSH(lexicon->concepts,
+                   (struct concept_entry){(uint32_t)lexicon->names.uses.len, 0, 0});
+    bool adds_ids = is_new || (span_find(ids, '|') && strtab_add_new(&reading->id_sets, ids));
+    for (struct span id; adds_ids && span_split(&ids, '|', &id);) {
         uint32_t number = strtab_add(&lexicon->ids, id);
         if (strtab_add_new(&reading->listed, PAIR_KEY(concept, number)))
             groups_add(&lexicon->ids_of_concept, concept, number);
@@ -106,7 +106,7 @@ static void tally_words(struct word_tally *tally, const struct lexicon *lexicon,
 static void weigh_words(struct lexicon *lexicon, struct word_tally *tally)
 {
     uint32_t *holders = NEW_ARRAY(uint32_t, lexicon->words.count + 1);
-    for (size_t concept = 0; concept < lexicon->concepts.len; concept ++) {
+    for (size_t concept = 0; concept < lexicon->concepts.len; ++concept) {
         tally_words(tally, lexicon, concept);
         for (size_t i = 0; i < tally->words.len; i++)
             holders[tally->words.items[i]]++;
@@ -132,7 +132,7 @@ static void make_profiles(struct lexicon *lexicon, struct word_tally *tally)
             total += weight;
         }
         topk_sort(&heaviest);
-        struct concept *concept = &lexicon->concepts.items[number];
+        struct concept_entry *concept = &lexicon->concepts.items[number];
         concept->profile_start = lexicon->profiles.len;
         concept->profile_len = (uint32_t)heaviest.hits.len;
         for (size_t i = 0; i < heaviest.hits.len; i++) {

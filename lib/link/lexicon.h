@@ -6,7 +6,7 @@
 #include "link/synonyms.h"
 #include "link/word_bag.h"
 
-struct concept {
+struct concept_entry {
     uint32_t preferred_use; // among the uses of `names`
     uint32_t profile_len;
     size_t profile_start;
@@ -27,7 +27,7 @@ struct lexicon {
 
     struct strtab ids;
     struct groups ids_of_concept; // the concept's own first
-    ARRAY(struct concept) concepts;
+    ARRAY(struct concept_entry) concepts;
     ARRAY(struct word_share) profiles;
 
     struct phrasebook names; // its uses are in the order of the terminology's names

@@ -147,7 +147,7 @@ struct span find_long_form(struct long_form_finder *finder, struct span short_fo
             return last_words(before, words);
     }
     // A numbered short form, as in "long QT syndrome (LQT3)", says more than the name before it.
-    if (!terms || is_ascii_digit(letters.data[letters.len - 1]))
+    if (!terms || is_ascii_digit(short_form.data[short_form.len - 1]))
         return (struct span){0};
     struct span name = longest_name(finder, terms, before);
     // A name that lacks even the first letter is more likely followed by its gene or a source.

@@ -82,7 +82,7 @@ void synonyms_learn(struct synonyms *synonyms, const struct phrasebook *names,
     struct learning learning = {.synonyms = synonyms};
     ARRAY_RESERVE(learning.fillers, 1);
     ARRAY_RESERVE(learning.last_concept, 1);
-    for (uint32_t concept = 0; concept < phrases_of_concept->count; concept ++) {
+    for (uint32_t concept = 0; concept < phrases_of_concept->count; ++concept) {
         struct group phrases = group_at(phrases_of_concept, concept);
         learning.fillers.len = 0;
         for (size_t i = 0; phrases.len > 1 && i < phrases.len; i++)

@@ -14,37 +14,37 @@ enum {
     RULE = 1000000000 // set once, since a corpus seldom shows the conflicts that it settles
 };
 
-// Fitted to the training set of the NCBI disease corpus, without and with its other
-// documents as known mentions.
+// Fitted to the training set of the NCBI disease corpus, without and with its other documents as
+// known mentions. The rules, and "named-again", are set.
 static const struct {
     const char *name;
     double alone, with_known;
     double stiffness;
 } BUILT_IN[FEATURE_COUNT] = {
-    [FEATURE_NONE] = {"none", 7.6, 6.3, FITTED},
-    [FEATURE_NONE_DESPITE] = {"none-despite", 3.7, 2.9, FITTED},
-    [FEATURE_COSINE] = {"cosine", 2.2, 2.1, FITTED},
-    [FEATURE_WORDS] = {"words", 7.6, 8, FITTED},
-    [FEATURE_PHRASE_MATCHED] = {"phrase-matched", 2.7, 1, FITTED},
-    [FEATURE_ADDS_MARK] = {"adds-mark", -1.3, -0.4, FITTED},
-    [FEATURE_LACKS_MARK] = {"lacks-mark", -0.4, -0, FITTED},
+    [FEATURE_NONE] = {"none", 7.6, 6.7, FITTED},
+    [FEATURE_NONE_DESPITE] = {"none-despite", 3.2, 1.7, FITTED},
+    [FEATURE_COSINE] = {"cosine", 2.8, 3, FITTED},
+    [FEATURE_WORDS] = {"words", 6.8, 6.9, FITTED},
+    [FEATURE_PHRASE_MATCHED] = {"phrase-matched", 2.6, 1.1, FITTED},
+    [FEATURE_ADDS_MARK] = {"adds-mark", -1.3, -0.5, FITTED},
+    [FEATURE_LACKS_MARK] = {"lacks-mark", -0.5, -0.2, FITTED},
     [FEATURE_VARIANT] = {"variant", 0.9, 0.7, FITTED},
     [FEATURE_SAME_SPELLING] = {"same-spelling", 5, 3, RULE},
     [FEATURE_MISSPELLING] = {"misspelling", 7, 7, RULE},
-    [FEATURE_PREFERRED_COSINE] = {"preferred-cosine", 2.3, 1.8, FITTED},
+    [FEATURE_PREFERRED_COSINE] = {"preferred-cosine", 2.1, 1.7, FITTED},
     [FEATURE_PREFERRED_SAME] = {"preferred-same", 1.3, 0.8, RULE},
-    [FEATURE_NAMES_FOUND] = {"names-found", 0.3, 0.2, FITTED},
+    [FEATURE_NAMES_FOUND] = {"names-found", 0.3, 0.1, FITTED},
     [FEATURE_KNOWN_COSINE] = {"known-cosine", 0, 2, FITTED},
-    [FEATURE_KNOWN_SAME] = {"known-same", 0, 1.5, FITTED},
+    [FEATURE_KNOWN_SAME] = {"known-same", 0, 1.4, FITTED},
     [FEATURE_KNOWN_CONCEPT] = {"known-concept", 0, 0.2, FITTED},
-    [FEATURE_PHRASE_IN_DOCUMENT] = {"phrase-in-document", 1.2, 1.5, FITTED},
-    [FEATURE_CONCEPT_IN_DOCUMENT] = {"concept-in-document", 2.5, 1.5, FITTED},
-    [FEATURE_NAMED] = {"named", 2.4, 2.1, FITTED},
+    [FEATURE_PHRASE_IN_DOCUMENT] = {"phrase-in-document", 1.3, 1.5, FITTED},
+    [FEATURE_CONCEPT_IN_DOCUMENT] = {"concept-in-document", 2.2, 1.4, FITTED},
+    [FEATURE_NAMED] = {"named", 2.5, 2.1, FITTED},
     [FEATURE_NAMED_AGAIN] = {"named-again", 2.5, 0, FITTED},
-    [FEATURE_INITIALS] = {"initials", 14.4, 8.9, FITTED},
-    [FEATURE_UNEXPANDED] = {"unexpanded", 0.9, -0.4, FITTED},
+    [FEATURE_INITIALS] = {"initials", 4.7, 0.8, FITTED},
+    [FEATURE_UNEXPANDED] = {"unexpanded", 0.8, 0.7, FITTED},
     [FEATURE_OVERRULED] = {"overruled", -8, -8, RULE},
-    [FEATURE_PART] = {"part", -4.4, -4.8, FITTED},
+    [FEATURE_PART] = {"part", -3.1, -3.2, FITTED},
     [FEATURE_VECTOR] = {"vector", 0.4, 0.4, FITTED},
 };
 
