@@ -6,7 +6,7 @@ import shutil
 import pytest
 from harness import EXAMPLE_DATA, ROOT, TOOLS, run
 
-PAGES = sorted(path.name for path in (ROOT / "man").glob("*.[1-9]"))
+PAGES = ["README.md", *sorted(f"man/{path.name}" for path in (ROOT / "man").glob("*.[1-9]"))]
 
 
 def help_options(tool):
@@ -17,7 +17,8 @@ def help_options(tool):
 def examples(page):
     """In a literal block, "$ " starts a command, "> " continues it, and its output follows."""
     found = []
-    for block in re.findall(r"^\.Bd -literal.*?\n(.*?)^\.Ed", page, re.M | re.S):
+    blocks = r"^(?:\.Bd -literal|```console).*?\n(.*?)^(?:\.Ed|```)"
+    for block in re.findall(blocks, page, re.M | re.S):
         block = block.replace("\\&", "").replace("\\(aq", "'").replace("\\e", "\\")
         for command, shown in re.findall(r"^\$ (.*\n(?:> .*\n)*)((?:(?!\$ ).*\n)*)", block, re.M):
             found.append((command.replace("\n> ", "\n"), shown))
@@ -58,7 +59,7 @@ def test_a_letter_has_one_meaning():
 @pytest.mark.parametrize("name", PAGES)
 def test_examples_give_what_they_show(name):
     shutil.copytree(EXAMPLE_DATA, ".", dirs_exist_ok=True)
-    for command, shown in examples((ROOT / "man" / name).read_text()):
+    for command, shown in examples((ROOT / name).read_text()):
         done = run(command, status=None)
         assert done.returncode in (0, 141), f"{command}\n{done.err}"  # 141: head closed the pipe
         assert cells(done.out) == cells(shown), command

@@ -3,7 +3,7 @@ set terminal svg size 720,440 font "sans-serif,13" background "white" noenhanced
 set datafile separator tab
 set datafile missing "NA"
 set logscale x 2
-set xrange [1:1024]
+set xrange [1:*]
 set yrange [*:1]
 set xtics 1, 2 nomirror
 set ytics nomirror
