@@ -8,8 +8,9 @@ from meter import Job, Meter
 from pipeline import FailedError
 from row import Row
 
-CONVERGED = -95_876  # the NSF test set's log-likelihood under the MALLET model
-PARTICLES = [2**power for power in range(1, 13)]
+# The NSF test set's log-likelihood under the MALLET model, by perplex with 8,192 particles (se 0.2).
+CONVERGED = -95_860.9
+PARTICLES = [2**power for power in range(5, 13)]  # perplex takes no fewer than 32
 PERPLEX = "perplex --no-header --digits 12 -m %nsf.model data:topic/nsf/test.tsv"
 MALLET = (
     "mallet evaluate-topics --evaluator @nsf-mallet/model --input @nsf-mallet/test"

@@ -54,7 +54,8 @@ ROWS = [
     streaming("tokenize", "tokenize", "tsv"),
     streaming("count", "cooc-count -t @gcide.topics", "tok"),
     streaming("windows", "cooc-count -t @gcide.topics -w doc,10,110", "tok"),
-    streaming("search", "doc-search -t @gcide.topics", "tok"),
+    # BM25's weights are known only at the end, so doc-search keeps the topic words' postings.
+    replace(streaming("search", "doc-search -t @gcide.topics", "tok"), max_memory_ratio=10),
     tenfold("topics", SCORE_MANY, "1000", "10000"),
     replace(tenfold("queries", LINK_MANY, "120000", "1200000"), max_megabytes=WITH_FULL_CACHE),
     tenfold("index", "ngram-index --gram 3 --pack -o %timed.pack @{}.tsv", "phrases", "phrases10"),
