@@ -8,7 +8,7 @@ from meter import Job, Meter
 from pipeline import FailedError
 from row import Row
 
-# The NSF test set's log-likelihood under the MALLET model, by perplex with 8,192 particles (se 0.2).
+# The NSF test set's log-likelihood under the model, by perplex with 8,192 particles (se 0.2).
 CONVERGED = -95_860.9
 PARTICLES = [2**power for power in range(5, 13)]  # perplex takes no fewer than 32
 PERPLEX = "perplex --no-header --digits 12 -m %nsf.model data:topic/nsf/test.tsv"
