@@ -76,6 +76,8 @@ FORMS = {
     "fasttext": TEXT.replace(b"\n", b" \n"),
     "binary": binary_vectors(SPACED),
     "binary with no newlines": binary_vectors(ODD, end=b""),
+    "binary with spaces and no newlines": binary_vectors(SPACED, end=b""),
+    "binary starting with a spaced key": binary_vectors({"c d": [0, 1], **PLAIN}),
     "windows": b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n\r\n"),
     "tabs": TEXT.replace(b" ", b"\t"),
     "aligned": TEXT.replace(b" ", b"   ").rstrip(),
@@ -87,6 +89,30 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_forms_of_vector_file(form, source):
     assert best_names(FORMS[form], "c", source=source) == [[("b", 0.8), ("a", 0.6)]]
+
+
+@pytest.mark.parametrize("end", [b"", b"\n"])
+@pytest.mark.parametrize("dims", [12, 50])
+def test_spaces_in_binary_keys_disturb_no_vector(dims, end):
+    chance = random.Random(dims)
+    tails = ["y", "yo", "yor", "york", "1234", "york city hall", " y", "\udcff", "рак"]
+    keys = []
+    for i in range(3000):
+        keys += [f"w{i} {chance.choice(tails)}", f"w{i}"]
+    keys.append("w0 last")
+    vectors = dict(zip(keys, np.float32(np.random.default_rng(dims).normal(size=(6001, dims)))))
+    Path("spaced").write_bytes(binary_vectors(vectors, end=end))
+    Path("plain").write_bytes(binary_vectors({key: vectors[key] for key in keys[1::2]}))
+    Path("names").write_text("w0\n")
+    pack = "cand-emb -d names --pack -o packed -v {} && cat packed"
+    done = run(pack.format("spaced"))
+    assert done.stdout == run(pack.format("plain")).stdout and not done.err
+
+
+def test_a_binary_key_that_reads_two_ways_is_pointed_out():
+    Path("vectors").write_bytes(b"2 2\na b 1?1?1?1?cde \0\0\x80?\0\0\x80?")
+    Path("names").write_text("a\n")
+    assert "vector 1 is taken to be" in run("cand-emb -d names -v vectors", "a").err
 
 
 @pytest.mark.parametrize("write", [text_vectors, binary_vectors])
@@ -105,8 +131,10 @@ def test_a_file_of_many_buffers(write):
     ("content", "cause"),
     [
         (b"", ":1: expected word vectors"),
+        (b"C1\tGout\nC2\tDiabetes type 2\nC3\tFlu\n", ":1: expected word vectors"),
         (b"a,1,0\n", ":1: expected word vectors"),
         (b"a 0,5 1,5\n", ":1: expected word vectors"),
+        (b"2 2\na 0,5 1,5\nb 1,5 0,5\n", ":2: expected 2 finite numbers"),
         (b"a 1 0\rb 0 1\r", "carriage return alone"),
         (b"a 1 0\nb 1\n", ":2: expected a key and 2 values"),
         (b"a 1 0\n\nb 1 x\n", ":3: expected 2 finite numbers"),

@@ -11,6 +11,7 @@
 #include "base/words.h"
 #include "io/npy.h"
 #include "io/sniff.h"
+#include "link/binary_key.h"
 #include "link/dense_codes.h"
 #include "text/fold.h"
 
@@ -18,7 +19,7 @@ enum {
     ROW_BYTES_MOST = 4 << 20,
     KEY_BYTES_MOST = 64 << 10,
     SAMPLE_LINES = 16,
-    SPACED_KEY_BYTES_MOST = 256
+    SAMPLE_BYTES = 4 << 10
 };
 
 struct vector_place {
@@ -57,16 +58,18 @@ static size_t numbers_at_end(struct span line)
     return count;
 }
 
-// The most common such number, other than 0, in the lines that come next. Their keys may be odd.
+// The most common such number, other than 0, in the lines that come next, whose keys may be odd.
+// It is 0 if most of them end in no number.
 static size_t usual_numbers(struct rereader *input)
 {
-    size_t counts[SAMPLE_LINES], lines = 0, usual = 0, usual_votes = 0;
+    size_t counts[SAMPLE_LINES], lines = 0, usual = 0, usual_votes = 0, with_none = 0;
     struct span rest = rereader_peek(input, ROW_BYTES_MOST / 4);
     for (struct span line; lines < SAMPLE_LINES && span_split(&rest, '\n', &line);)
         if (span_trim(line).len)
             counts[lines++] = numbers_at_end(line);
     for (size_t i = 0; i < lines; i++) {
         size_t votes = 0;
+        with_none += !counts[i];
         for (size_t other = 0; other < lines; other++)
             votes += counts[other] == counts[i];
         if (counts[i] && votes > usual_votes) {
@@ -74,7 +77,16 @@ static size_t usual_numbers(struct rereader *input)
             usual_votes = votes;
         }
     }
-    return usual;
+    return with_none > lines / 2 ? 0 : usual;
+}
+
+static bool starts_as_text(struct rereader *input)
+{
+    struct span sample = rereader_peek(input, SAMPLE_BYTES);
+    size_t end = MIN(sample.len, SAMPLE_BYTES);
+    while (end && end < sample.len && is_utf8_tail(sample.data[end]))
+        end--;
+    return looks_like_text((struct span){sample.data, end});
 }
 
 // Finds the next line that is not blank, and returns its bytes, newline included; 0 at the end.
@@ -156,22 +168,12 @@ static void scan_text(struct scan *scan)
                 scan->file->dims, scan->long_rows);
 }
 
-// Where a newline follows each vector, it shows which space ends a key that has several.
-static const char *last_space_of_key(struct span rest, const char *first_space, size_t bytes)
-{
-    for (const char *at = first_space;
-         at < first_space + SPACED_KEY_BYTES_MOST && at + 1 + bytes < span_end(rest); at++)
-        if (at[0] == ' ' && at[1 + bytes] == '\n')
-            return at;
-    return first_space;
-}
-
 // A key, a space, the values as float32, and perhaps a newline.
 static void scan_binary(struct scan *scan)
 {
     size_t bytes = scan->file->dims * sizeof(float);
     scan->at.line = 0;
-    for (bool has_newlines = false;;) {
+    for (bool has_newlines = false, has_doubted = false;;) {
         struct span rest = rereader_peek(scan->file->input, KEY_BYTES_MOST + bytes);
         const char *space = span_find(rest, ' ');
         if (!space && !span_trim(rest).len)
@@ -179,11 +181,17 @@ static void scan_binary(struct scan *scan)
         if (!space || (size_t)(span_end(rest) - space) <= bytes)
             fail_at(scan->at, "read as word2vec's binary form, vector %" PRIu64 " is cut off",
                     scan->rows + 1);
-        if (has_newlines)
-            space = last_space_of_key(rest, space, bytes);
-        struct span values = {space + 1, bytes};
+        struct key_end end =
+            binary_key_end(span_between(space, span_end(rest)), bytes, has_newlines);
+        if (end.is_doubtful && !has_doubted)
+            note_at(scan->at,
+                    "the key of vector %" PRIu64 " is taken to be %s, but it may hold a space; "
+                    "the text form leaves no doubt",
+                    scan->rows + 1, quoted(span_between(rest.data, end.space)).text);
+        has_doubted |= end.is_doubtful;
+        struct span values = {end.space + 1, bytes};
         has_newlines = span_end(values) < span_end(rest) && *span_end(values) == '\n';
-        add_vector(scan, span_between(rest.data, space), values);
+        add_vector(scan, span_between(rest.data, end.space), values);
         rereader_skip(scan->file->input, (size_t)(span_end(values) - rest.data) + has_newlines);
     }
 }
@@ -234,7 +242,7 @@ void vector_file_open(struct vector_file *file, const char *path, struct strtab 
     if (file->dims > DIMS_MOST)
         fail_at(whole, "%zu dimensions, and the limit is %d", file->dims, DIMS_MOST);
     // Bytes may look like one number at the end of a line by chance, but not like two.
-    file->binary = numbers < MIN(file->dims, 2);
+    file->binary = numbers < MIN(file->dims, 2) && !starts_as_text(file->input);
     if (file->binary)
         scan_binary(&scan);
     else
