@@ -161,3 +161,8 @@ def test_files_saved_on_windows(name):
 def test_bad_files(name, file, text, message):
     Path(file).write_text(text)
     fails(COMMANDS[name], message)
+
+
+@pytest.mark.parametrize("trainer, file", [("lda-c", "m.beta"), ("ctm", "m-log-beta.dat")])
+def test_one_of_the_files_serves_as_the_prefix(trainer, file):
+    assert run(f"to-tsv {trainer} --vocab words {file}").out == run(COMMANDS[trainer]).out

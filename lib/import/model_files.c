@@ -6,13 +6,25 @@
 #include "io/output.h"
 #include "topic/prior.h"
 
+// The shell's completion gives the name of one of the files, which serves as well.
+static struct span prefix_of(struct span operand)
+{
+    static const char *const suffixes[] = {".beta",         ".other",  "-param.txt",
+                                           "-log-beta.dat", "-mu.dat", "-cov.dat"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (span_ends_with(operand, span_of(suffixes[i])))
+            return (struct span){operand.data, operand.len - strlen(suffixes[i])};
+    return operand;
+}
+
 struct reader *model_file_open(const struct import_job *job, const char *suffix, struct buf *path)
 {
     if (job->cli.operand_count != 1)
         fail_usage("give one prefix of the model's files, such as model/final for model/final%s",
                    suffix);
     path->len = 0;
-    buf_printf(path, "%s%s%c", job->cli.operands[0], suffix, '\0');
+    buf_add(path, prefix_of(span_of(job->cli.operands[0])));
+    buf_add_field(path, span_of(suffix), '\0');
     return reader_open((struct stream){.kind = STREAM_LINES, .path = path->data});
 }
 

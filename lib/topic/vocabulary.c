@@ -23,8 +23,10 @@ void vocabulary_read(struct strtab *words, const char *path, bool numbered)
             continue;
         }
         if (span_find(line, '\t'))
-            fail_at(record.at, "a vocabulary has one word a line, but this has a tab; pick the "
-                               "words' field with cut");
+            fail_at(record.at,
+                    "a vocabulary has one word a line, but this has a tab; %spick the words' field "
+                    "with cut",
+                    numbered ? "sort the rows by the words' numbers, then " : "");
         if (numbered && gap.line)
             fail_at(gap, "a blank line, where lines number the words; remove it, or name its word");
         word.len = 0;
