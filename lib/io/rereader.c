@@ -1,10 +1,12 @@
 #include "io/rereader.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
+#include "io/temporary.h"
+
 enum {
-    READ_BYTES = 128 << 10
+    READ_BYTES = 128 << 10,
+    WRITE_BYTES = 128 << 10
 };
 
 struct rereader {
@@ -12,41 +14,29 @@ struct rereader {
     struct buf window;
     size_t used;
     uint64_t window_offset;
-    int fd;      // of the file that holds the kept parts
-    FILE *spool; // NULL if that is the input itself
-    struct buf spool_name;
-    uint64_t spool_size;
+    int plain_fd; // of the input; -1 if the kept parts go to the spool
+    struct temporary spool;
+    struct buf unwritten;
 };
-
-static void open_spool(struct rereader *input)
-{
-    const char *folder = getenv("TMPDIR");
-    buf_printf(&input->spool_name, "%s/lexpipe-XXXXXX", folder && *folder ? folder : "/tmp");
-    buf_add_char(&input->spool_name, '\0');
-    input->fd = mkstemp(input->spool_name.data);
-    if (input->fd < 0 || unlink(input->spool_name.data) != 0 ||
-        !(input->spool = fdopen(input->fd, "w")))
-        fail_errno(input->spool_name.data);
-}
 
 struct rereader *rereader_new(struct source *source)
 {
     struct rereader *input = NEW(struct rereader);
     uint64_t size;
     input->source = source;
-    input->fd = source_plain_file(source, &size);
-    if (input->fd < 0)
-        open_spool(input);
+    input->plain_fd = source_plain_file(source, &size);
+    if (input->plain_fd < 0)
+        temporary_open(&input->spool);
     return input;
 }
 
 void rereader_free(struct rereader *input)
 {
-    if (input->spool)
-        fclose(input->spool);
+    if (input->plain_fd < 0)
+        temporary_close(&input->spool);
     source_close(input->source);
     buf_release(&input->window);
-    buf_release(&input->spool_name);
+    buf_release(&input->unwritten);
     free(input);
 }
 
@@ -71,27 +61,33 @@ void rereader_skip(struct rereader *input, size_t bytes)
 
 uint64_t rereader_keep(struct rereader *input, struct span part)
 {
-    if (!input->spool)
+    if (input->plain_fd >= 0)
         return input->window_offset + (uint64_t)(part.data - input->window.data);
-    if (fwrite(part.data, 1, part.len, input->spool) != part.len)
-        fail_errno(input->spool_name.data);
-    input->spool_size += part.len;
-    return input->spool_size - part.len;
+    uint64_t place = input->spool.size + input->unwritten.len;
+    buf_add(&input->unwritten, part);
+    if (input->unwritten.len >= WRITE_BYTES)
+        rereader_flush(input);
+    return place;
 }
 
-void rereader_finish(struct rereader *input)
+void rereader_flush(struct rereader *input)
 {
-    if (input->spool && fflush(input->spool) != 0)
-        fail_errno(input->spool_name.data);
+    temporary_append(&input->spool, buf_span(&input->unwritten));
+    input->unwritten.len = 0;
 }
 
 void rereader_fetch(const struct rereader *input, uint64_t place, size_t bytes, struct buf *out)
 {
     out->len = 0;
-    ssize_t got = pread(input->fd, buf_reserve(out, bytes), bytes, (off_t)place);
+    char *room = buf_reserve(out, bytes);
+    out->len = bytes;
+    if (input->plain_fd < 0) {
+        temporary_read(&input->spool, place, room, bytes);
+        return;
+    }
+    ssize_t got = pread(input->plain_fd, room, bytes, (off_t)place);
     if (got < 0)
         fail_errno(source_name(input->source));
     if ((size_t)got != bytes)
         fail_at((struct place){source_name(input->source), 0}, "the file changed while in use");
-    out->len = bytes;
 }

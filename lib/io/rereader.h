@@ -15,6 +15,6 @@ void rereader_skip(struct rereader *input, size_t bytes);
 // Keeps a part of what was last peeked at, and returns its place.
 uint64_t rereader_keep(struct rereader *input, struct span part);
 // Call after the last part is kept.
-void rereader_finish(struct rereader *input);
+void rereader_flush(struct rereader *input);
 // Replaces what `out` holds by a kept part. Thread-safe.
 void rereader_fetch(const struct rereader *input, uint64_t place, size_t bytes, struct buf *out);

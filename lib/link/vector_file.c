@@ -252,7 +252,7 @@ void vector_file_open(struct vector_file *file, const char *path, struct strtab 
                 "the first line promises %" PRIu64 " vectors, but there are %" PRIu64
                 "; if the file was cut on purpose, correct that line",
                 promised, scan.rows);
-    rereader_finish(file->input);
+    rereader_flush(file->input);
     progress_clear();
     folder_release(&scan.folder);
     buf_release(&scan.key);
