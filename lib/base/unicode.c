@@ -75,3 +75,12 @@ bool unicode_starts_afresh(uint32_t code_point, bool fold_case)
     bool joining_jamo = parts[0] >= 0x1160 && parts[0] <= 0x11ff;
     return !joining_jamo && unicode_kind((uint32_t)parts[0]) != UNICODE_MARK;
 }
+
+void utf8_add(struct buf *out, uint32_t code_point)
+{
+    static const uint8_t first_bits[] = {0, 0xc0, 0xe0, 0xf0};
+    int tails = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    buf_add_char(out, (char)(first_bits[tails] | code_point >> 6 * tails));
+    while (tails--)
+        buf_add_char(out, (char)(0x80 | (code_point >> 6 * tails & 0x3f)));
+}

@@ -12,6 +12,7 @@ enum unicode_kind {
 // The length of the valid character at the start of `text`, or 0.
 size_t utf8_valid_length(struct span text);
 bool utf8_is_valid(struct span text);
+void utf8_add(struct buf *out, uint32_t code_point);
 // The columns that valid text takes up on a terminal.
 size_t unicode_width(struct span utf8);
 enum unicode_kind unicode_kind(uint32_t code_point);

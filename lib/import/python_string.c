@@ -1,13 +1,6 @@
 #include "import/python_string.h"
 
-static void add_utf8(struct buf *out, uint32_t point)
-{
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int tails = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    buf_add_char(out, (char)(leads[tails] | point >> 6 * tails));
-    while (tails--)
-        buf_add_char(out, (char)(0x80 | (point >> 6 * tails & 0x3f)));
-}
+#include "base/unicode.h"
 
 // `*text` is what follows the backslash.
 static bool read_escape(struct span *text, struct buf *value)
@@ -26,7 +19,7 @@ static bool read_escape(struct span *text, struct buf *value)
     if (strspn(hex, "0123456789abcdefABCDEF") != digits || point > 0x10ffff ||
         (point >= 0xd800 && point < 0xe000))
         return false;
-    add_utf8(value, (uint32_t)point);
+    utf8_add(value, (uint32_t)point);
     *text = span_skip(*text, digits);
     return true;
 }

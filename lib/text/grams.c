@@ -173,15 +173,6 @@ void gram_cutter_release(struct gram_cutter *cutter)
     free(cutter->keys.items);
 }
 
-static void add_utf8(struct buf *out, uint32_t code_point)
-{
-    static const uint8_t first_bits[] = {0, 0xc0, 0xe0, 0xf0};
-    int tails = (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-    buf_add_char(out, (char)(first_bits[tails] | code_point >> 6 * tails));
-    while (tails--)
-        buf_add_char(out, (char)(0x80 | (code_point >> 6 * tails & 0x3f)));
-}
-
 void gram_write(const uint64_t *key, size_t key_words, struct buf *out)
 {
     for (size_t word = 0; word < key_words; word++) {
@@ -189,7 +180,7 @@ void gram_write(const uint64_t *key, size_t key_words, struct buf *out)
             uint32_t symbol = symbols & SYMBOL_MASK;
             if (symbol == PAD_SYMBOL || symbol == '\\' + 1)
                 buf_add_char(out, '\\');
-            add_utf8(out, symbol == PAD_SYMBOL ? '$' : symbol - 1);
+            utf8_add(out, symbol == PAD_SYMBOL ? '$' : symbol - 1);
         }
     }
 }
