@@ -29,7 +29,7 @@ def made_up_words(seed, letters, count):
 
 def training_and_test_words():
     """English, long runs of few letters, and letters that training never saw."""
-    english = sorted(set(run(f"cat {ROOT}/man/* | tr '\\t' ' ' | tokenize").out.split()))
+    english = sorted(set(run(f"cat {ROOT}/man/*.[157] | tr '\\t' ' ' | tokenize").out.split()))
     training = english[::2] + made_up_words(1, "aabéя", 1000)
     return training, list(dict.fromkeys(english + made_up_words(2, "aaabéяøω", 2000)))
 

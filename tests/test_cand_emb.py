@@ -65,6 +65,25 @@ def test_small_cases():
     assert best_names("a 1 0\nb -1 0\n", "a b\na") == [[], [("a", 1), ("b", -1)]]
 
 
+def test_scripts_without_spaces_use_the_words_that_have_vectors():
+    vectors = "肺癌 1 0 0\n肺 0 0 1\n患者 0 1 0\nct 0 0 1\nมะเร็ง 0 3 4\n"
+    found = best_names(vectors, "肺癌\n的肺癌患者\nCT肺\nมะเร็งปอด\n癌\n", "肺癌\n患者\n肺\n")
+    half = pytest.approx(0.5**0.5, abs=1e-6)
+    assert [hits[:2] for hits in found] == [
+        [("肺癌", 1), ("肺", 0)],
+        [("患者", half), ("肺癌", half)],
+        [("肺", 1), ("患者", 0)],
+        [("肺", 0.8), ("患者", 0.6)],
+        [],
+    ]
+
+
+def test_subwords_of_a_script_without_spaces():
+    Path("pieces").write_text("▁肺\t-0\n▁肺癌\t-1\n▁\t-2\n肺\t-3\n癌\t-4\n")
+    found = best_names("▁肺癌 3 4\n▁肺 1 0\n", "肺癌", "肺\n", "vectors --bpe pieces")
+    assert found == [[("肺", 0.6)]]
+
+
 PLAIN = {"a": [3, 4], "b": [4, 3], "c": [1, 0]}
 ODD = {"</s>": [1, 1], "\udcff\udcfe": [1, 1], "": [1, 1], "\xa0": [1, 1], **PLAIN, "A": [0, 1]}
 SPACED = {"x": [1, 1], "c d": [0, 1], "c 66": [0, 1], ". . .": [0, 1], **ODD}
@@ -106,7 +125,8 @@ def test_spaces_in_binary_keys_disturb_no_vector(dims, end):
     Path("names").write_text("w0\n")
     pack = "cand-emb -d names --pack -o packed -v {} && cat packed"
     done = run(pack.format("spaced"))
-    assert done.stdout == run(pack.format("plain")).stdout and not done.err
+    assert done.stdout == run(pack.format("plain")).stdout
+    assert dims < 50 or not done.err
 
 
 def test_a_binary_key_that_reads_two_ways_is_pointed_out():

@@ -114,7 +114,7 @@ static void search_block(struct dense_search *search, size_t number)
     size_t count = search->kernels->filter(&search->coded, &coded, search->pairs);
     if (!count)
         return;
-    const float *rows = SECTION_ITEMS(&index->rows, float, number *floats, floats);
+    const float *rows = SECTION_ITEMS(&index->rows, float, (number * floats), floats);
     search->kernels->dots(search->rows, rows, search->width, search->pairs, count, search->dots);
     for (size_t i = 0; i < count; i++) {
         struct dense_pair pair = search->pairs[i];

@@ -7,7 +7,8 @@
 
 enum {
     REMEMBERED_BYTES_MOST = 4 << 20,
-    UNITS_PER_TASK = 256
+    UNITS_PER_TASK = 256,
+    WORD_PIECES_MOST = 16
 };
 
 static void add_unit(struct phrase_scratch *scratch, uint32_t unit)
@@ -41,6 +42,38 @@ static void add_subwords(const struct phrase_vectors *phrases, struct phrase_scr
         add_unit(scratch, scratch->split_units.items[i]);
 }
 
+// Takes off `run` the longest word with a vector that its next pieces make, or else one piece.
+static uint32_t take_longest_word(const struct strtab *units, struct span *run, struct span *pieces)
+{
+    uint32_t longest = STRTAB_NONE;
+    struct span word = {run->data, 0}, whole = *run, ahead = *pieces, piece;
+    for (size_t i = 0; i < WORD_PIECES_MOST && span_next_word(&ahead, ' ', &piece); i++) {
+        word.len = MIN(word.len + piece.len, whole.len);
+        uint32_t unit = strtab_find(units, word);
+        if (i == 0 || unit != STRTAB_NONE) {
+            longest = unit;
+            *run = span_skip(whole, word.len);
+            *pieces = ahead;
+        }
+    }
+    return longest;
+}
+
+// In a script without spaces a run may be several words, which the vectors' keys tell apart.
+static void add_words(const struct phrase_vectors *phrases, struct phrase_scratch *scratch,
+                      struct span run)
+{
+    uint32_t unit = strtab_find(&phrases->units, run);
+    if (unit != STRTAB_NONE || span_code_points(run) == run.len) {
+        add_unit(scratch, unit);
+        return;
+    }
+    scratch->pieces.len = 0;
+    split_tokens(&scratch->run_splitter, run, &scratch->pieces);
+    for (struct span pieces = buf_span(&scratch->pieces); pieces.len;)
+        add_unit(scratch, take_longest_word(&phrases->units, &run, &pieces));
+}
+
 static int compare_units(const void *left, const void *right)
 {
     uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
@@ -53,10 +86,11 @@ static void add_units(const struct phrase_vectors *phrases, struct phrase_scratc
 {
     size_t first = scratch->units.len;
     scratch->tokens.len = 0;
+    scratch->splitter.segmented = true;
     split_tokens(&scratch->splitter, text, &scratch->tokens);
     for (struct span rest = buf_span(&scratch->tokens), token; span_next_word(&rest, ' ', &token);)
         if (phrases->bpe.kind == BPE_NONE)
-            add_unit(scratch, strtab_find(&phrases->units, token));
+            add_words(phrases, scratch, token);
         else
             add_subwords(phrases, scratch, token);
     if (scratch->units.len > first + 1)
@@ -205,6 +239,7 @@ void name_vector(const struct phrase_vectors *phrases, const struct name_units *
 void phrase_scratch_release(struct phrase_scratch *scratch)
 {
     splitter_release(&scratch->splitter);
+    splitter_release(&scratch->run_splitter);
     bpe_splitter_release(&scratch->bpe);
     buf_release(&scratch->tokens);
     buf_release(&scratch->pieces);

@@ -46,7 +46,8 @@ void phrase_vectors_release(struct phrase_vectors *phrases);
 
 // One for each thread; ready when zeroed.
 struct phrase_scratch {
-    struct splitter splitter;
+    struct splitter splitter;     // keeps runs whole in scripts without spaces
+    struct splitter run_splitter; // splits those into characters
     struct bpe_splitter bpe;
     struct buf tokens, pieces, bytes;
     struct unit_list units;
