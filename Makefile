@@ -40,9 +40,12 @@ OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) \
 
 all: $(TOOLS:%=$(BUILD)/bin/%)
 
+# Names the file being made; V=1 shows the whole command, and -s nothing.
+SAY = $(if $(V),,@$(if $(findstring s,$(firstword -$(MAKEFLAGS))),,echo '  $@';))
+
 define compile
 	@mkdir -p $(@D)
-	$(CC) $(LEXPIPE_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(1) -MMD -MP -c -o $@ $<
+	$(SAY) $(CC) $(LEXPIPE_CFLAGS) $(CPPFLAGS) $(CFLAGS) $(1) -MMD -MP -c -o $@ $<
 endef
 
 $(BUILD)/%.o: %.c
@@ -60,7 +63,7 @@ $(BUILD)/liblexpipe.a: $(OBJECTS)
 
 $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(BUILD)/liblexpipe.a
 	@mkdir -p $(@D)
-	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,$(ONLY_NEEDED) $(LIBS) $(LDLIBS)
+	$(SAY) $(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,$(ONLY_NEEDED) $(LIBS) $(LDLIBS)
 
 demo: all
 	@PATH="$(abspath $(BUILD))/bin:$$PATH" examples/demo
