@@ -82,9 +82,23 @@ def test_long_gaps_and_high_counts():
     )
 
 
+def test_a_corpus_that_waits_in_a_temporary_file():
+    rng = random.Random(3)
+    documents = [rng.choices("abcdefgh", k=rng.randint(1, 6)) for _ in range(7000)]
+    documents[-1] = ["last"]
+    Path("topics").write_text("a b\nh last\n")
+    # Long titles fill the memory soonest.
+    lines = (f"{at:{2000 + at % 7}}\t{' '.join(tokens)}\n" for at, tokens in enumerate(documents))
+    Path("corpus").write_text("".join(lines))
+    hits = rows(run_everywhere("doc-search {j} -t topics -k 300 --digits 17 corpus").out)
+    check_hits(hits[:300], bm25(documents, "ab"), 300)
+    check_hits(hits[300:], bm25(documents, ["h", "last"]), 300)
+    fails("TMPDIR=absent doc-search -t topics corpus", "absent: a temporary file")
+
+
 def test_many_topics_keep_their_order():
     Path("topics").write_text("".join(f"{i}\t{'abc'[i % 3]}\n" for i in range(5000)))
-    hits = rows(run("doc-search -t topics -j3", "A\ta\nB\tb\nC\tc\n").out)
+    hits = rows(run("doc-search -t topics -j3", "A\ta\nB\tb\nC\tc\n" + "D\td\n" * 99).out)
     assert [(hit[0], hit[-1]) for hit in hits] == [(str(i), "ABC"[i % 3]) for i in range(5000)]
 
 
@@ -129,8 +143,8 @@ def test_bad_input():
 
 
 @pytest.mark.skipif(bool(VARIANT), reason="this build can't run under a cap on memory")
-def test_memory_does_not_follow_documents_with_no_topic_word():
+def test_memory_does_not_follow_the_corpus():
     Path("topics").write_text("a\n")
-    corpus = f"(yes '{'t' * 50}\t{'b ' * 25}' | head -n 1000000; echo 'last\ta')"
-    done = run(f"set +o pipefail; {corpus} | (ulimit -v 40000; doc-search -j1 -t topics)")
+    corpus = f"(yes '{'t' * 50}\ta b' | head -n 2000000; echo 'last\ta')"
+    done = run(f"set +o pipefail; {corpus} | (ulimit -v 50000; doc-search -j1 -t topics)")
     assert rows(done.out)[0][-1] == "last"

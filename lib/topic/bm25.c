@@ -2,25 +2,27 @@
 
 #include <math.h>
 
-#include "topic/postings.h"
+#include "run/threads.h"
+#include "topic/posting_store.h"
 #include "topic/word_scan.h"
 
 #define K1 1.2
 #define B 0.75
 
 enum {
-    STRETCH_DOCUMENTS = 4096 // whose scores are added up at once, in the cache
+    STRETCH_DOCUMENTS = 4096, // whose scores are added up at once, in the cache
+    SEARCH_HITS = 1 << 17,    // held at once, unless each thread's one topic has more
+    PART_SHIFT = 32           // a hit's id is its part, then its number there
 };
 
-// Documents are numbered among those that hold a word.
 struct bm25 {
     const struct topic_set *topics;
     struct word_finder *finder;
-    struct postings *postings; // by word
-    ARRAY(uint32_t) lengths;
-    ARRAY(size_t) title_ends;
-    struct buf titles;
+    struct posting_store *store;
+    size_t parts;
     uint64_t documents, tokens; // of the whole corpus
+    size_t first_searched;
+    ARRAY(struct topk) best; // by topic, from that one
 };
 
 struct bm25_scanner {
@@ -36,28 +38,22 @@ struct found_document {
     uint32_t length, words, title_len;
 };
 
-struct found_word {
-    uint32_t word, times;
-};
-
 struct bm25 *bm25_new(const struct topic_set *topics)
 {
     struct bm25 *index = NEW(struct bm25);
     index->topics = topics;
     index->finder = word_finder_new(&topics->words);
-    index->postings = NEW_ARRAY(struct postings, topics->words.count);
+    index->store = posting_store_new(topics->words.count);
     return index;
 }
 
 void bm25_free(struct bm25 *index)
 {
-    for (uint32_t word = 0; word < index->topics->words.count; word++)
-        free(index->postings[word].codes.items);
-    free(index->postings);
+    for (size_t i = 0; i < index->best.len; i++)
+        topk_release(&index->best.items[i]);
+    free(index->best.items);
+    posting_store_free(index->store);
     word_finder_free(index->finder);
-    free(index->lengths.items);
-    free(index->title_ends.items);
-    buf_release(&index->titles);
     free(index);
 }
 
@@ -93,13 +89,13 @@ void bm25_scan(struct bm25_scanner *scanner, struct span title, struct span toke
         return;
     struct found_document document = {scan->tokens, words, (uint32_t)title.len};
     buf_add_bytes(found, &document, sizeof document);
-    char *out = buf_reserve(found, words * sizeof(struct found_word));
+    char *out = buf_reserve(found, words * sizeof(struct word_times));
     for (uint32_t i = 0; i < words; i++) {
-        struct found_word word = {seen[i], times[seen[i]]};
+        struct word_times word = {seen[i], times[seen[i]]};
         memcpy(out + i * sizeof word, &word, sizeof word);
         times[word.word] = 0;
     }
-    found->len += words * sizeof(struct found_word);
+    found->len += words * sizeof(struct word_times);
     buf_add(found, title);
 }
 
@@ -108,17 +104,10 @@ void bm25_add(struct bm25 *index, struct span found)
     for (const char *at = found.data; at < span_end(found);) {
         struct found_document document;
         memcpy(&document, at, sizeof document);
-        at += sizeof document;
-        if (index->lengths.len == UINT32_MAX)
-            fail("more than %u documents hold a topic word; search a part of them", UINT32_MAX);
-        uint32_t number = (uint32_t)ARRAY_PUSH(index->lengths, document.length);
-        for (struct found_word word; document.words--; at += sizeof word) {
-            memcpy(&word, at, sizeof word);
-            postings_add(&index->postings[word.word], number, word.times);
-        }
-        buf_add_bytes(&index->titles, at, document.title_len);
-        ARRAY_PUSH(index->title_ends, index->titles.len);
-        at += document.title_len;
+        struct span words = {at + sizeof document, document.words * sizeof(struct word_times)};
+        struct span title = {span_end(words), document.title_len};
+        posting_store_add(index->store, document.length, words, title);
+        at = span_end(title);
     }
 }
 
@@ -132,20 +121,30 @@ void bm25_merge(struct bm25 *index, struct bm25_scanner *scanner)
     free(scanner);
 }
 
+void bm25_close(struct bm25 *index)
+{
+    index->parts = posting_store_close(index->store);
+}
+
 uint64_t bm25_documents(const struct bm25 *index)
 {
     return index->documents;
 }
 
-size_t bm25_documents_with(const struct bm25 *index, uint32_t word)
+uint64_t bm25_documents_with(const struct bm25 *index, uint32_t word)
 {
-    return index->postings[word].count;
+    return posting_store_documents_with(index->store, word);
 }
 
-struct span bm25_title(const struct bm25 *index, struct hit hit)
+const struct topk *bm25_hits(const struct bm25 *index, size_t topic)
 {
-    size_t start = hit.id ? index->title_ends.items[hit.id - 1] : 0;
-    return (struct span){index->titles.data + start, index->title_ends.items[hit.id] - start};
+    return &index->best.items[topic - index->first_searched];
+}
+
+struct span bm25_title(const struct bm25 *index, struct hit hit, struct buf *title)
+{
+    posting_store_title(index->store, hit.id >> PART_SHIFT, (uint32_t)hit.id, title);
+    return buf_span(title);
 }
 
 // A query's word, and the postings that are still to be scored.
@@ -154,35 +153,27 @@ struct term {
     double weight;
 };
 
-struct bm25_ranker {
-    const struct bm25 *index;
+struct ranker {
     ARRAY(struct term) terms;
-    struct topk best;
     double scores[STRETCH_DOCUMENTS];
     uint16_t scored[STRETCH_DOCUMENTS + 1];
 };
 
-struct bm25_ranker *bm25_ranker_new(const struct bm25 *index)
-{
-    struct bm25_ranker *ranker = alloc_aligned(1, sizeof *ranker);
-    ranker->index = index;
-    return ranker;
-}
-
-void bm25_ranker_free(struct bm25_ranker *ranker)
-{
-    free(ranker->terms.items);
-    topk_release(&ranker->best);
-    free(ranker);
-}
+struct search {
+    const struct bm25 *index;
+    struct ranker *rankers; // by thread
+    size_t part_number;
+    struct posting_part part;
+};
 
 // Scores the documents from `first` on, and returns the next after them that holds a word.
-static uint32_t rank_stretch(struct bm25_ranker *ranker, uint32_t first)
+static uint32_t rank_stretch(const struct search *search, struct ranker *ranker, uint32_t first,
+                             struct topk *best)
 {
-    const struct bm25 *index = ranker->index;
-    const uint32_t *lengths = index->lengths.items;
+    const struct bm25 *index = search->index;
+    const uint32_t *lengths = search->part.lengths;
     double per_token = K1 * B * (double)index->documents / (double)index->tokens;
-    uint32_t end = first + MIN(STRETCH_DOCUMENTS, POSTING_END - first), next = POSTING_END;
+    uint32_t end = first + STRETCH_DOCUMENTS, next = POSTING_END;
     size_t count = 0;
     for (size_t i = 0; i < ranker->terms.len; i++) {
         struct posting_cursor at = ranker->terms.items[i].cursor;
@@ -197,27 +188,54 @@ static uint32_t rank_stretch(struct bm25_ranker *ranker, uint32_t first)
         ranker->terms.items[i].cursor = at;
         next = MIN(next, at.document);
     }
+    uint64_t first_id = (uint64_t)search->part_number << PART_SHIFT | first;
     for (size_t i = 0; i < count; i++) {
-        topk_offer(&ranker->best, ranker->scores[ranker->scored[i]], first + ranker->scored[i]);
+        topk_offer(best, ranker->scores[ranker->scored[i]], first_id + ranker->scored[i]);
         ranker->scores[ranker->scored[i]] = 0;
     }
     return next;
 }
 
-const struct topk *bm25_rank(struct bm25_ranker *ranker, const struct topic_entry *topic, size_t k)
+static void rank_part(void *context, size_t number, size_t thread)
 {
-    const struct bm25 *index = ranker->index;
+    const struct search *search = context;
+    const struct bm25 *index = search->index;
+    const struct topic_entry *topic = &index->topics->topics.items[index->first_searched + number];
+    struct ranker *ranker = &search->rankers[thread];
     ranker->terms.len = 0;
     for (size_t i = 0; i < topic->word_count; i++) {
-        const struct postings *list = &index->postings[topic_word_ids(index->topics, topic)[i]];
-        double with = list->count, without = (double)index->documents - with;
-        double weight = (K1 + 1) * log1p((without + 0.5) / (with + 0.5));
-        if (list->count)
-            ARRAY_PUSH(ranker->terms, (struct term){postings_first(list), weight});
+        uint32_t word = topic_word_ids(index->topics, topic)[i];
+        const uint32_t *starts = search->part.starts + word;
+        double with = (double)bm25_documents_with(index, word);
+        double weight = (K1 + 1) * log1p(((double)index->documents - with + 0.5) / (with + 0.5));
+        const uint16_t *codes = search->part.codes;
+        if (starts[0] < starts[1])
+            ARRAY_PUSH(ranker->terms,
+                       (struct term){postings_first(codes + starts[0], codes + starts[1]), weight});
     }
-    topk_start(&ranker->best, k, 0);
+    struct topk *best = &index->best.items[number];
     for (uint32_t next = 0; ranker->terms.len && next != POSTING_END;)
-        next = rank_stretch(ranker, next);
-    topk_sort(&ranker->best);
-    return &ranker->best;
+        next = rank_stretch(search, ranker, next, best);
+    if (search->part_number + 1 == index->parts)
+        topk_sort(best);
+}
+
+size_t bm25_search(struct bm25 *index, size_t first, size_t k, size_t threads)
+{
+    size_t count = MAX(SEARCH_HITS / MIN(k, MAX(index->documents, 1)), threads);
+    count = MIN(count, index->topics->topics.len - first);
+    index->first_searched = first;
+    while (index->best.len < count)
+        ARRAY_PUSH(index->best, (struct topk){0});
+    for (size_t i = 0; i < count; i++)
+        topk_start(&index->best.items[i], k, 0);
+    struct search search = {.index = index, .rankers = NEW_ARRAY(struct ranker, threads)};
+    for (; search.part_number < index->parts; search.part_number++) {
+        search.part = posting_store_load(index->store, search.part_number);
+        parallel_for(threads, count, rank_part, &search);
+    }
+    for (size_t i = 0; i < threads; i++)
+        free(search.rankers[i].terms.items);
+    free(search.rankers);
+    return first + count;
 }

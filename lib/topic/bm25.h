@@ -21,14 +21,16 @@ void bm25_add(struct bm25 *index, struct span found);
 // Adds the scanner's totals, and frees it. One call at a time.
 void bm25_merge(struct bm25 *index, struct bm25_scanner *scanner);
 
+// Once, after the last merge and before any of the following.
+void bm25_close(struct bm25 *index);
 // The documents that have a token, and those that hold a word of the topics.
 uint64_t bm25_documents(const struct bm25 *index);
-size_t bm25_documents_with(const struct bm25 *index, uint32_t word);
-// Followed by BUF_SLACK readable bytes.
-struct span bm25_title(const struct bm25 *index, struct hit hit);
+uint64_t bm25_documents_with(const struct bm25 *index, uint32_t word);
 
-// One for each thread, once the index is complete.
-struct bm25_ranker *bm25_ranker_new(const struct bm25 *index);
-void bm25_ranker_free(struct bm25_ranker *ranker);
-// The topic's best k hits, in order. They last until the next call.
-const struct topk *bm25_rank(struct bm25_ranker *ranker, const struct topic_entry *topic, size_t k);
+// Finds the best k hits of as many topics from `first` on as fit in memory, and returns the topic
+// after those.
+size_t bm25_search(struct bm25 *index, size_t first, size_t k, size_t threads);
+// Those of a topic of the last search, in order.
+const struct topk *bm25_hits(const struct bm25 *index, size_t topic);
+// Replaces what `title` holds, and returns that.
+struct span bm25_title(const struct bm25 *index, struct hit hit, struct buf *title);

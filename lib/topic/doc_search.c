@@ -18,7 +18,7 @@ struct searching {
     struct topic_set topics;
     struct bm25 *index;
     size_t title_field;
-    struct bm25_ranker **rankers; // by thread
+    size_t first_topic, end_topic; // of those being written
 };
 
 struct worker {
@@ -95,6 +95,7 @@ static void read_corpus(struct searching *searching, const struct cli *cli)
                               .consume = add_found,
                               .finish = finish},
             reader, cli->threads);
+    bm25_close(searching->index);
     if (!bm25_documents(searching->index))
         fail_at((struct place){reader_name(reader), 0}, "there are no documents");
     reader_close(reader);
@@ -116,34 +117,37 @@ static void note_missing_words(const struct topic_set *set, const struct bm25 *i
 
 static void answer_topics(void *context, size_t task, size_t thread, struct buf *out)
 {
+    (void)thread;
     const struct searching *searching = context;
     const struct topic_set *set = &searching->topics;
-    size_t end = MIN((task + 1) * TASK_TOPICS, set->topics.len);
-    for (size_t number = task * TASK_TOPICS; number < end; number++) {
-        const struct topic_entry *topic = &set->topics.items[number];
-        const struct topk *best =
-            bm25_rank(searching->rankers[thread], topic, searching->job->top_hits);
+    size_t first = searching->first_topic + task * TASK_TOPICS;
+    struct buf title = {0};
+    for (size_t number = first; number < MIN(first + TASK_TOPICS, searching->end_topic); number++) {
+        struct span topic = topic_line(set, &set->topics.items[number]);
+        const struct topk *best = bm25_hits(searching->index, number);
         if (!best->hits.len)
-            hit_row_add_none(out, topic_line(set, topic));
+            hit_row_add_none(out, topic);
         for (size_t i = 0; i < best->hits.len; i++)
-            hit_row_add(out, topic_line(set, topic), i + 1, best->hits.items[i].score,
-                        bm25_title(searching->index, best->hits.items[i]), searching->format);
+            hit_row_add(out, topic, i + 1, best->hits.items[i].score,
+                        bm25_title(searching->index, best->hits.items[i], &title),
+                        searching->format);
     }
+    buf_release(&title);
 }
 
 static void write_hits(struct searching *searching, size_t threads)
 {
-    size_t tasks = (searching->topics.topics.len + TASK_TOPICS - 1) / TASK_TOPICS;
-    searching->rankers = NEW_ARRAY(struct bm25_ranker *, threads);
-    for (size_t i = 0; i < threads; i++)
-        searching->rankers[i] = bm25_ranker_new(searching->index);
     if (searching->topics.header.len)
         hit_header_add(output_buf(), buf_span(&searching->topics.header));
-    ordered_run(&(struct ordered_job){.context = searching, .count = tasks, .task = answer_topics},
-                threads);
-    for (size_t i = 0; i < threads; i++)
-        bm25_ranker_free(searching->rankers[i]);
-    free(searching->rankers);
+    while (searching->end_topic < searching->topics.topics.len) {
+        size_t first = searching->first_topic = searching->end_topic;
+        searching->end_topic =
+            bm25_search(searching->index, first, searching->job->top_hits, threads);
+        size_t tasks = (searching->end_topic - first + TASK_TOPICS - 1) / TASK_TOPICS;
+        ordered_run(
+            &(struct ordered_job){.context = searching, .count = tasks, .task = answer_topics},
+            threads);
+    }
 }
 
 void doc_search(const struct doc_search_job *job, const struct cli *cli)

@@ -23,8 +23,8 @@ struct posting_cursor {
     uint32_t document, times; // the document is POSTING_END after the last
 };
 
-// `times` is at least 1.
-static inline void postings_add(struct postings *list, uint32_t document, uint32_t times)
+// `times` is at least 1. Returns the number of codes added.
+static inline size_t postings_add(struct postings *list, uint32_t document, uint32_t times)
 {
     uint32_t full[] = {document - list->last, times};
     bool fits = !(full[0] >> POSTING_GAP_BITS | times >> POSTING_TIMES_BITS);
@@ -36,6 +36,7 @@ static inline void postings_add(struct postings *list, uint32_t document, uint32
     }
     list->count++;
     list->last = document;
+    return fits ? 1 : 1 + POSTING_FULL_CODES;
 }
 
 static inline void posting_advance(struct posting_cursor *cursor)
@@ -54,10 +55,9 @@ static inline void posting_advance(struct posting_cursor *cursor)
     cursor->times = full[1];
 }
 
-// The list must not be empty.
-static inline struct posting_cursor postings_first(const struct postings *list)
+static inline struct posting_cursor postings_first(const uint16_t *codes, const uint16_t *end)
 {
-    struct posting_cursor cursor = {list->codes.items, list->codes.items + list->codes.len, 0, 0};
+    struct posting_cursor cursor = {codes, end, 0, 0};
     posting_advance(&cursor);
     return cursor;
 }

@@ -167,47 +167,45 @@ void report_coherence(struct report *report, struct reader *corpus,
 struct title_scoring {
     const struct report *report;
     const struct bm25 *index;
-    struct searcher {
-        struct bm25_ranker *ranker;
-        struct title_matcher *matcher;
-    } * searchers; // by thread, each made when first needed
+    struct title_matcher **matchers; // by thread, each made when first needed
+    size_t first_topic;
     double *scores;
 };
 
-static void score_titles(void *context, size_t number, size_t thread)
+static void score_titles(void *context, size_t task, size_t thread)
 {
     const struct title_scoring *scoring = context;
     const struct report *report = scoring->report;
-    const struct topic_entry *topic = &report->topics.topics.items[number];
-    struct searcher *own = &scoring->searchers[thread];
-    if (!own->ranker)
-        *own = (struct searcher){bm25_ranker_new(scoring->index),
-                                 title_matcher_new(&report->job->rules, report->job->top_words)};
-    const struct topk *best = bm25_rank(own->ranker, topic, HITS_DEFAULT);
-    size_t matches = 0;
-    title_matcher_start(own->matcher, topic_line(&report->topics, topic));
+    size_t number = scoring->first_topic + task, matches = 0;
+    struct title_matcher **matcher = &scoring->matchers[thread];
+    if (!*matcher)
+        *matcher = title_matcher_new(&report->job->rules, report->job->top_words);
+    title_matcher_start(*matcher,
+                        topic_line(&report->topics, &report->topics.topics.items[number]));
+    const struct topk *best = bm25_hits(scoring->index, number);
+    struct buf title = {0};
     for (size_t i = 0; i < best->hits.len; i++)
         matches +=
-            title_matcher_count(own->matcher, bm25_title(scoring->index, best->hits.items[i]));
+            title_matcher_count(*matcher, bm25_title(scoring->index, best->hits.items[i], &title));
+    buf_release(&title);
     scoring->scores[number] = (double)matches;
 }
 
-static void score_searches(const struct report *report, const struct bm25 *index,
-                           struct column *column)
+static void score_searches(const struct report *report, struct bm25 *index, struct column *column)
 {
     size_t threads = report->cli->threads, topics = report->topics.topics.len;
     ARRAY_RESERVE(column->values, topics);
     column->values.len = topics;
-    struct title_scoring scoring = {report, index, NEW_ARRAY(struct searcher, threads),
+    struct title_scoring scoring = {report, index, NEW_ARRAY(struct title_matcher *, threads), 0,
                                     column->values.items};
-    parallel_for(threads, topics, score_titles, &scoring);
-    for (struct searcher *own = scoring.searchers; own < scoring.searchers + threads; own++) {
-        if (own->ranker) {
-            bm25_ranker_free(own->ranker);
-            title_matcher_free(own->matcher);
-        }
+    for (size_t end; scoring.first_topic < topics; scoring.first_topic = end) {
+        end = bm25_search(index, scoring.first_topic, HITS_DEFAULT, threads);
+        parallel_for(threads, end - scoring.first_topic, score_titles, &scoring);
     }
-    free(scoring.searchers);
+    for (size_t i = 0; i < threads; i++)
+        if (scoring.matchers[i])
+            title_matcher_free(scoring.matchers[i]);
+    free(scoring.matchers);
 }
 
 // In place of the measure's own notes, which would not say which corpus they mean.
@@ -237,6 +235,7 @@ void report_reference(struct report *report, struct reader *reference, struct co
                         .index = bm25_new(&report->topics),
                         .title_field = title_field_of(reference, NULL)};
     run_pass(&pass, reference, &windows);
+    bm25_close(pass.index);
 
     struct coherence coherence = {.measure = MEASURE_PMI,
                                   .counts = cooc_counts(pass.cooc),
