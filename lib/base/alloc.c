@@ -1,13 +1,10 @@
 #include "base/alloc.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include "base/diag.h"
+#include "base/pages.h"
 
 enum {
-    CACHE_LINE = 64,
-    HUGE_PAGE = 2 << 20
+    CACHE_LINE = 64
 };
 
 static size_t bytes_for(size_t count, size_t size)
@@ -18,20 +15,12 @@ static size_t bytes_for(size_t count, size_t size)
     return MAX(bytes, 1);
 }
 
-static void *checked(char *memory, size_t bytes)
+static void *checked(void *memory, size_t bytes)
 {
     if (!memory)
         fail("out of memory");
-#ifdef MADV_HUGEPAGE
-    // Large arrays take far fewer page faults and TLB misses so; a refusal does no harm.
-    // The advice covers whole pages, so that the mapping stays in one piece for realloc.
-    if (bytes >= 2 * (size_t)HUGE_PAGE) {
-        size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
-        madvise(memory - lead, bytes + lead, MADV_HUGEPAGE);
-    }
-#else
-    (void)bytes;
-#endif
+    if (bytes >= 2 * (size_t)HUGE_PAGE)
+        pages_prefer_huge(memory, bytes);
     return memory;
 }
 

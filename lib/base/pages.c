@@ -1,12 +1,21 @@
 #include "base/pages.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/diag.h"
 
-enum {
-    HUGE_PAGE = 2 << 20
-};
+void pages_prefer_huge(void *memory, size_t bytes)
+{
+#ifdef MADV_HUGEPAGE
+    // The advice covers whole pages, so that the mapping stays in one piece for realloc.
+    size_t lead = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)memory - lead, bytes + lead, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)bytes;
+#endif
+}
 
 // The system aligns a mapping to huge pages if its length is a multiple of them.
 static size_t mapped_size(size_t bytes)
@@ -20,9 +29,7 @@ void *pages_new(size_t bytes)
         mmap(NULL, mapped_size(bytes), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED)
         fail("out of memory");
-#ifdef MADV_HUGEPAGE
-    madvise(pages, mapped_size(bytes), MADV_HUGEPAGE);
-#endif
+    pages_prefer_huge(pages, mapped_size(bytes));
     return pages;
 }
 

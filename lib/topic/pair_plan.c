@@ -1,5 +1,6 @@
 #include "topic/pair_plan.h"
 
+#include "base/groups.h"
 #include "base/strtab_sort.h"
 #include "topic/row_sum.h"
 
@@ -9,8 +10,7 @@ enum {
 
 // The topics that each word is in.
 struct memberships {
-    size_t *first; // by word, and one more
-    uint32_t *topic;
+    struct groups topics;
     uint64_t *prominence; // by word: grows with its topics, and with its ranks in them
 };
 
@@ -30,23 +30,16 @@ static void check_size(const struct topic_set *set)
 // `words` is the set's word_ids, renumbered.
 static struct memberships memberships_of(const struct topic_set *set, const uint32_t *words)
 {
-    struct memberships in = {
-        .first = NEW_ARRAY(size_t, set->words.count + 1),
-        .topic = NEW_ARRAY(uint32_t, set->word_ids.len),
-        .prominence = NEW_ARRAY(uint64_t, set->words.count),
-    };
-    for (size_t i = 0; i < set->word_ids.len; i++)
-        in.first[words[i]]++;
-    for (size_t word = 0; word < set->words.count; word++)
-        in.first[word + 1] += in.first[word];
+    struct memberships in = {.prominence = NEW_ARRAY(uint64_t, set->words.count)};
     for (size_t t = 0; t < set->topics.len; t++) {
         const struct topic_entry *topic = &set->topics.items[t];
         for (size_t rank = 0; rank < topic->word_count; rank++) {
             uint32_t word = words[topic->first_word + rank];
-            in.topic[--in.first[word]] = (uint32_t)t;
+            groups_add(&in.topics, word, (uint32_t)t);
             in.prominence[word] += 2 * topic->word_count - rank;
         }
     }
+    groups_close(&in.topics);
     return in;
 }
 
@@ -57,8 +50,9 @@ static void find_pairs(struct count_keys *keys, const struct topic_set *set, con
     struct row_sum *row = row_sum_new(keys->words.count);
     keys->first_pair = NEW_ARRAY(size_t, keys->words.count + 1);
     for (uint32_t word = 0; word < keys->words.count; word++) {
-        for (size_t i = in->first[word]; i < in->first[word + 1]; i++) {
-            const struct topic_entry *topic = &set->topics.items[in->topic[i]];
+        struct group topics = group_at(&in->topics, word);
+        for (size_t i = 0; i < topics.len; i++) {
+            const struct topic_entry *topic = &set->topics.items[topics.values[i]];
             const uint32_t *others = words + topic->first_word;
             for (size_t rank = 0; rank < topic->word_count; rank++)
                 row_sum_add(row, others[rank], others[rank] > word);
@@ -105,8 +99,7 @@ void pair_plan_build(struct pair_plan *plan, const struct topic_set *topics)
     struct memberships in = memberships_of(topics, words);
     find_pairs(&plan->keys, topics, words, &in);
     list_pairs(plan, in.prominence);
-    free(in.first);
-    free(in.topic);
+    groups_release(&in.topics);
     free(in.prominence);
     free(words);
     free(rank);

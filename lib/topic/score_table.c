@@ -2,15 +2,9 @@
 
 #include <math.h>
 
+#include "base/groups.h"
 #include "topic/score_legend.h"
 #include "topic/topics.h"
-
-// The rows of each model, side by side.
-struct groups {
-    size_t count;
-    size_t *starts; // one more than there are models
-    size_t *rows;
-};
 
 void table_style_settle(struct table_style *style, const struct cli *cli)
 {
@@ -39,14 +33,10 @@ static void name_models(struct score_table *table)
 
 static struct groups group_rows(const struct score_table *table)
 {
-    size_t rows = table->topics.rows, count = table->summary.rows;
-    struct groups groups = {count, NEW_ARRAY(size_t, count + 2), NEW_ARRAY(size_t, rows)};
-    for (size_t row = 0; row < rows; row++)
-        groups.starts[table->model_of_topic[row] + 2]++;
-    for (size_t model = 2; model < count + 2; model++)
-        groups.starts[model] += groups.starts[model - 1];
-    for (size_t row = 0; row < rows; row++)
-        groups.rows[groups.starts[table->model_of_topic[row] + 1]++] = row;
+    struct groups groups = {0};
+    for (uint32_t row = 0; row < table->topics.rows; row++)
+        groups_add(&groups, table->model_of_topic[row], row);
+    groups_close(&groups);
     return groups;
 }
 
@@ -84,8 +74,8 @@ static void summarise_scores(struct sheet *summary, const struct column *scores,
     for (size_t model = 0; model < groups->count; model++) {
         topk_start(&known, TOPK_ALL, -INFINITY);
         for (size_t i = groups->starts[model]; i < groups->starts[model + 1]; i++)
-            if (!isnan(scores->values.items[groups->rows[i]]))
-                topk_offer(&known, scores->values.items[groups->rows[i]], i);
+            if (!isnan(scores->values.items[groups->values[i]]))
+                topk_offer(&known, scores->values.items[groups->values[i]], i);
         ARRAY_PUSH(column->values, median ? median_of(&known) : mean_of(&known));
         ARRAY_PUSH(column->scored, known.hits.len);
     }
@@ -101,7 +91,7 @@ static void summarise_diversity(struct sheet *summary, const struct column *text
         size_t total = 0;
         strtab_clear(&distinct);
         for (size_t i = groups->starts[model]; i < groups->starts[model + 1]; i++) {
-            topic_words(column_text(texts, groups->rows[i]), top_words, &words);
+            topic_words(column_text(texts, groups->values[i]), top_words, &words);
             total += words.count;
             for (uint32_t word = 0; word < words.count; word++)
                 strtab_add(&distinct, strtab_key(&words, word));
@@ -118,15 +108,14 @@ void score_table_summarise(struct score_table *table, const struct column *words
     struct groups groups = group_rows(table);
     struct column *sizes = sheet_add_column(&table->summary, SPAN("topics"), COLUMN_COUNT);
     for (size_t model = 0; model < groups.count; model++)
-        ARRAY_PUSH(sizes->values, (double)(groups.starts[model + 1] - groups.starts[model]));
+        ARRAY_PUSH(sizes->values, (double)group_at(&groups, model).len);
     for (size_t i = 0; i < table->topics.columns.len; i++) {
         const struct column *column = table->topics.columns.items[i];
         if (column->kind == COLUMN_SCORE)
             summarise_scores(&table->summary, column, &groups);
     }
     summarise_diversity(&table->summary, words, &groups, top_words);
-    free(groups.starts);
-    free(groups.rows);
+    groups_release(&groups);
 }
 
 const struct column *score_table_sort_column(const struct score_table *table, const char *name)
