@@ -280,3 +280,9 @@ def test_the_manual_has_the_measured_agreement_with_people():
     page = (ROOT / "man" / "lexpipe-measures.7").read_text()
     assert f"the {sizes[1]} and {sizes[2]} topics" in page
     assert "".join(f".It Li {' Ta '.join(row)}\n" for row in table) + ".El" in page
+
+
+def test_topics_in_a_script_without_spaces_are_pointed_to_tokenize():
+    Path("topics").write_text("数据 模型\n")
+    done = run("tokenize | cooc-count -t topics | pmi -t topics", "数据和模型\n")
+    assert done.out == "NA\t数据 模型\n" and "tokenize --topics" in done.err

@@ -210,3 +210,9 @@ def test_all_pairs_stay_within_memory():
     line = " ".join(map(str, range(8)))
     done = run(f"ulimit -v 30000; head -n 1000000 <(yes {line}) | cooc-count -j1 --memory 16M")
     assert [row[3] for row in rows(done.out)] == ["1000000"] * (8 + 28 + 1)
+
+
+@pytest.mark.parametrize("word, token", [("Data", "Data,"), ("covid-19", "(covid-19)")])
+def test_a_raw_corpus_is_refused_for_raw_topics_too(word, token):
+    Path("topics").write_text(f"{word} b\n")
+    fails("cooc-count -t topics", ":2: ", f"as the word '{word}'", stdin=f"{word} b\n{token} b\n")

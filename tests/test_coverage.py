@@ -179,3 +179,16 @@ def test_merge_refuses_mentions_that_do_not_line_up():
     )
     fails("cand-merge a -", "a:2:", "(standard input) ends before", stdin="x\t0\t\t\t\n")
     fails("cand-merge - a", "a:2:", "(standard input) ends before", stdin="x\t0\t\t\t\n")
+
+
+@pytest.mark.parametrize("gold, noted", [("D1, D2", True), ("D1;D2", True), ("Flu, avian", False)])
+def test_gold_ids_joined_by_commas_are_pointed_out(gold, noted):
+    done = run("coverage", f"D1\ta\t1\t1\tD1\ta\n{gold}\tb\t1\t1\tD1|D2\tb\n")
+    assert ("counts as one id" in done.err) == noted
+
+
+def test_merge_opens_every_fifo_before_it_reads_one():
+    row = "a\t1\t1\tD1\ta"
+    writer = f"exec 3>a 4>b; echo '{row}' >&3; echo '{row}' >&4"
+    done = run(f'mkfifo a b; timeout 20 bash -c "{writer}" & timeout 20 cand-merge a b')
+    assert done.out == row + "\n"

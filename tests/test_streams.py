@@ -86,6 +86,8 @@ def test_failure_travels_down_a_pipe():
         (b"My corpus\t\n\t\nid\ttext\n" + CLEAN, ":3: this line looks like a header"),
         (b"123|t|A title\n", "to-tsv pubtator"),
         (b"ID\tText\n" + CLEAN, "give -H"),
+        (b"text\tlabel\n" + CLEAN, "give -H"),
+        (b"review_id\tclean_text\n" + CLEAN, "give -H"),
         (b"doc\ta\t\t3\n", "counts, not documents"),
         (b"0\triver\t0.41\n", "a model"),
         (b"My corpus\n" + CLEAN, ":2: 2 fields where the first record has 1; is that a title"),
@@ -110,11 +112,52 @@ def test_quoted_fields_are_refused_where_they_would_count():
         ("", "1,000 cats\n2,000 dogs\n3,000 mice\n"),
         ("", "你好,世界 a\n再见,朋友\n谢谢,大家\n"),
         ("--topics", "cat,dog,guinea pig\nred,green,blue\n1,2,3\n"),
+        ("--topics", "model, data, terms, fit, error, prior\ncat, dog\n"),
+        ("--topics", "year,month,day,week,name,time\ncat,dog\n"),
+        ("--topics", "1 2 3\n3 d printer\n2 4 8\n"),
+        ("", "No, he said, and left, body, soul, and all\nYes\n"),
+        ("", "1\tOrwell\t1984\n2\tHuxley\tBrave New World\n"),
+        ("", "1\tAnn\t\t5\n2\tBob\tUK\tFive stars\n"),
+        ("--topics", "0\t0.5\tinfinity\n"),
         ("--text 3", "a\tb c\t\nd\te f\t\n"),
     ],
 )
 def test_ordinary_text_is_not_taken_for_a_table(options, lines):
     assert run(f"tokenize {options}", lines).out.count("\n") == lines.count("\n")
+
+
+@pytest.mark.parametrize(
+    "topics, cause",
+    [
+        ("1,cat,dog\n2,red,green\n", "numbers would count as words"),
+        ("Topic #0: cat dog\nTopic #1: red green\n", "numbers would count as words"),
+        ("0 cat dog\n\n1 red green\n", "numbers would count as words"),
+        ("0\tcat\tdog\tcow\n1\tred\tgreen\tblue\n", "a field of its own"),
+    ],
+)
+def test_topics_in_another_layout_are_refused(topics, cause):
+    fails("tokenize --topics", cause, stdin=topics)
+
+
+@pytest.mark.parametrize(
+    "command, lines",
+    [
+        ("tokenize -H", "1\tOne two\n2\tThree\n"),
+        ("topic-report -H -t - headed", "0\ta b\n1\ta c\n"),
+        ("cooc-count -H -t - headed", "a b c d e\na c\n"),
+        ("coverage -H", "D1\ta\t1\t1\tD1\ta\nD2\tb\t1\t1\tD1\ta\n"),
+        ("cand-merge -H", "a\t1\t1\tD1\ta\nb\t1\t1\tD1\ta\n"),
+        ("title-match -H", "a\t1\t1\tA\nb\t1\t1\tB\n"),
+    ],
+)
+def test_a_record_is_not_lost_as_a_header(command, lines):
+    Path("headed").write_text("id\ttext\n1\ta b c\n")
+    fails(command, ":1: ", "not a header", stdin=lines)
+
+
+@pytest.mark.parametrize("header", ["0\t1", "id\tWhat do you like most about us?", "\t0"])
+def test_unusual_headers_pass(header):
+    assert run("tokenize -H", f"{header}\n1\tA\n").out == f"{header}\n1\ta\n"
 
 
 def test_the_first_bad_line_wins_at_any_thread_count():
@@ -131,7 +174,7 @@ def test_header_and_text_field_over_several_files():
     assert run("tokenize -H --text body empty a empty - < b").out == expected
     assert run("tokenize -H --text 1 a b").out == expected
     fails("tokenize -H --text title a", "a:1: ", "no field 'title'")
-    fails("tokenize --text 4 a", "numbered 1 to 3")
+    fails("tokenize -H --text 4 a", "numbered 1 to 3")
     fails("cat a b | tokenize -H --text 1", ":3: the header comes again")
     fails("tokenize -H a -", "header differs", stdin="id\tBody\tyear\n")
 

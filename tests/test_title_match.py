@@ -101,3 +101,7 @@ def test_bad_input(options, stdin, message):
 def test_a_topic_whose_hits_were_cut_short_gets_no_score():
     done = fails("title-match", "earlier tool", stdin=hits("a", "a", "a") + "\x18web-search: 429\n")
     assert done.out.startswith("\x18")
+
+
+def test_ranks_that_start_at_zero_are_refused():
+    fails("title-match", ":1: ", "ranks start at 1", stdin="a\t0\t2\tA\na\t1\t1\tA\n")

@@ -119,3 +119,8 @@ def test_bad_usage():
 def test_one_huge_line(unit):
     done = run("tokenize --stem en --stop de", unit * 1_000_000)
     assert len(done.out) == {"a ": 2_000_000, "_": 1}.get(unit, len(unit) * 1_000_000 + 1)
+
+
+def test_topics_are_split_at_the_commas_of_any_script():
+    typed = "0\tcat;dog\n1\t数据、模型\uff0c主题\n2\tقط\u060cكلب\n"
+    assert run("tokenize --topics", typed).out == "0\tcat dog\n1\t数_据 模_型 主_题\n2\tقط كلب\n"

@@ -123,13 +123,30 @@ size_t reader_field(const struct reader *reader, const char *option, const char 
     return position + 1 == layout->text_field ? layout->fields - 1 : position - 1;
 }
 
+// The whole lines that have come so far, up to a limit; it never waits for more.
+static struct span early_lines(struct reader *reader)
+{
+    while (unread(reader).len < READ_BYTES && source_is_ready(reader->source)) {
+        struct buf *pending = &reader->pending;
+        size_t got = source_read(reader->source, buf_reserve(pending, READ_BYTES), READ_BYTES);
+        if (!got)
+            break;
+        pending->len += got;
+    }
+    struct span lines = unread(reader);
+    lines.len = MIN(lines.len, READ_BYTES);
+    span_cut_last(&lines, '\n');
+    return lines;
+}
+
 // The first line of all fixes the number of fields and the place of the text.
 static void settle_layout(struct reader *reader, struct kept_line *kept)
 {
     struct layout *layout = &reader->position.layout;
     if (!kept->present || layout->fields || reader->stream.kind == STREAM_LINES)
         return;
-    sniff_first_line(&reader->stream, &kept->record);
+    sniff_first_line(&reader->stream, &kept->record,
+                     reader->stream.kind > STREAM_TABLE ? early_lines(reader) : SPAN(""));
     layout->fields = kept->record.fields;
     if (!reader->stream.text_field)
         return;
@@ -175,22 +192,6 @@ static bool next_file(struct reader *reader)
     source_close(reader->source);
     start_file(reader, source_open(reader->stream.paths[reader->files_opened]));
     return true;
-}
-
-// The whole lines that have come so far, up to a limit; it never waits for more.
-static struct span early_lines(struct reader *reader)
-{
-    while (unread(reader).len < READ_BYTES && source_is_ready(reader->source)) {
-        struct buf *pending = &reader->pending;
-        size_t got = source_read(reader->source, buf_reserve(pending, READ_BYTES), READ_BYTES);
-        if (!got)
-            break;
-        pending->len += got;
-    }
-    struct span lines = unread(reader);
-    lines.len = MIN(lines.len, READ_BYTES);
-    span_cut_last(&lines, '\n');
-    return lines;
 }
 
 static void find_first(struct reader *reader)

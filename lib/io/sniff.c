@@ -1,14 +1,10 @@
 #include "io/sniff.h"
 
+#include <math.h>
+
 #include "base/number.h"
 #include "io/packed.h"
-
-static const char label_names[] =
-    "|id|ids|doc|docid|doc_id|doc id|document|document_id|pmid|index|no|label|title|topic|topic_id|"
-    "topic id|model|gold|concept|concept_id|cui|code|key|year|date|author|url|file|filename";
-static const char text_names[] =
-    "text|words|top_words|top words|terms|keywords|tokens|mention|name|"
-    "names|term|title|abstract|body|content|contents|representation";
+#include "io/sniff_header.h"
 
 void sniff_source(struct source *source)
 {
@@ -26,26 +22,6 @@ void sniff_line_ends(struct place at, struct span line)
 {
     if (span_find(span_trim(line), '\r'))
         fail_at(at, "the lines end in a carriage return alone; convert them with tr '\\r' '\\n'");
-}
-
-static bool is_column_name(struct span field, const char *names)
-{
-    field = span_trim(field);
-    if (field.len >= 2 && field.data[0] == '"' && field.data[field.len - 1] == '"')
-        field = (struct span){field.data + 1, field.len - 2};
-    return span_choice(field, names) >= 0;
-}
-
-// It starts with the usual name of a label, and a later field has that of a text.
-bool sniff_is_header(struct span line, char separator)
-{
-    struct span field;
-    if (!span_split(&line, separator, &field) || !is_column_name(field, label_names))
-        return false;
-    for (int seen = 0; seen < 100 && span_split(&line, separator, &field); seen++)
-        if (is_column_name(field, text_names))
-            return true;
-    return false;
 }
 
 static bool named_csv(const char *file)
@@ -68,8 +44,8 @@ static bool is_csv(const struct stream *stream, const struct record *record)
     bool numbered_row =
         digits && digits + 1 < line.len && strchr(",;", line.data[digits]) &&
         (line.data[digits + 1] == '"' || (stream->kind == STREAM_TOPICS && line.data[0] == '0'));
-    return named_csv(record->at.file) || numbered_row || sniff_is_header(line, ',') ||
-           sniff_is_header(line, ';');
+    return named_csv(record->at.file) || numbered_row || sniff_is_csv_header(stream, line, ',') ||
+           sniff_is_csv_header(stream, line, ';');
 }
 
 static bool is_counts(const struct record *record)
@@ -91,7 +67,19 @@ static bool is_model(const struct record *record)
         return span_starts_with(record->text, SPAN("alpha ")) ||
                span_starts_with(record->text, SPAN("default ")) ||
                span_starts_with(record->text, SPAN("mean "));
-    return parse_real(record->text, &weight);
+    return parse_real(record->text, &weight) && isfinite(weight);
+}
+
+// One text may be a number by chance. Counts and models have one, or no word, in every line.
+static bool texts_are_numbers(struct span lines)
+{
+    for (struct span line; span_split(&lines, '\n', &line);) {
+        double number;
+        if (!line_is_blank(line) && !parse_real(span_trim(span_cut_last(&line, '\t')), &number) &&
+            span_cut_last(&line, '\t').len)
+            return false;
+    }
+    return true;
 }
 
 static bool is_candidates(const struct record *record)
@@ -133,22 +121,23 @@ static const char *outside_format(const struct stream *stream, const struct reco
                                   : NULL;
 }
 
-static const char *other_stream(const struct stream *stream, const struct record *record)
+static const char *other_stream(const struct stream *stream, const struct record *record,
+                                struct span early)
 {
     if (stream->kind == STREAM_TABLE || stream->text_field)
         return NULL;
-    if (is_counts(record))
+    if (is_counts(record) && texts_are_numbers(early))
         return "counts";
     if (span_starts_with(record->line, SPAN("lexpipe-index\t")))
         return stream->kind == STREAM_TERMINOLOGY ? NULL : "an index";
-    if (stream->kind != STREAM_MENTIONS && is_model(record))
+    if (stream->kind != STREAM_MENTIONS && is_model(record) && texts_are_numbers(early))
         return "a model (top-words makes topics of one)";
     if (stream->kind != STREAM_DOCUMENTS && stream->kind != STREAM_TOPICS && is_candidates(record))
         return "candidates";
     return NULL;
 }
 
-void sniff_first_line(const struct stream *stream, const struct record *record)
+void sniff_first_line(const struct stream *stream, const struct record *record, struct span early)
 {
     static const char *const expected[] = {
         [STREAM_TERMINOLOGY] = "a terminology",
@@ -159,10 +148,9 @@ void sniff_first_line(const struct stream *stream, const struct record *record)
     const char *found = outside_format(stream, record);
     if (found)
         fail_at(record->at, "this looks like %s", found);
-    if ((found = other_stream(stream, record)))
+    if ((found = other_stream(stream, record, early)))
         fail_at(record->at, "this looks like %s, not %s; are the arguments swapped?", found,
                 expected[stream->kind]);
-    if (!stream->header && stream->kind != STREAM_TABLE && sniff_is_header(record->line, '\t'))
-        fail_at(record->at, "this line looks like a header; %s",
-                stream->header_allowed ? "give -H" : "remove it, as with tail -n +2");
+    if (stream->kind != STREAM_TABLE)
+        sniff_header(stream, record);
 }

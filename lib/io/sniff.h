@@ -7,7 +7,6 @@
 void sniff_source(struct source *source);
 // A file that is one line with no newline: were its lines ended by carriage returns?
 void sniff_line_ends(struct place at, struct span line);
-// CSV, JSON, a header with no -H, or another tool's stream.
-void sniff_first_line(const struct stream *stream, const struct record *record);
-// True for a line of the usual names of columns.
-bool sniff_is_header(struct span line, char separator);
+// CSV, JSON, a header with no -H or the reverse, or another tool's stream. `early` is the lines
+// that have come so far.
+void sniff_first_line(const struct stream *stream, const struct record *record, struct span early);

@@ -1,6 +1,7 @@
 #include "io/sniff_table.h"
 
-#include "io/sniff.h"
+#include "base/number.h"
+#include "io/sniff_header.h"
 
 enum {
     LABEL_BYTES_MOST = 60,
@@ -13,6 +14,8 @@ struct signs {
     size_t lines, spaced;
     size_t commas, semicolons;
     size_t quoted, empty_text, spaced_label;
+    size_t numbered, word_fields; // of topics
+    uint64_t first_number;
 };
 
 // A short ASCII label, then the separator with no space after it, unlike prose or "1,000".
@@ -29,8 +32,59 @@ static bool starts_with_cell(const struct stream *stream, struct span line, char
     return !is_ascii_digit(label.data[label.len - 1]) || !is_ascii_digit(line.data[0]);
 }
 
+// The number of a topic that was printed with no tab: "3,", "3 " or "Topic #3:".
+static bool parse_topic_number(struct span line, uint64_t *number)
+{
+    struct span word = SPAN("topic");
+    if (line.len > word.len && span_equal_nocase((struct span){line.data, word.len}, word))
+        line = span_skip(line, word.len);
+    while (line.len && strchr(" #_", line.data[0]))
+        line = span_skip(line, 1);
+    size_t digits = 0;
+    while (digits < line.len && is_ascii_digit(line.data[digits]))
+        digits++;
+    return digits < line.len && strchr(" ,;:.)", line.data[digits]) &&
+           parse_count((struct span){line.data, digits}, number);
+}
+
+// It ends in three fields of one word each, which is not a score, after one field or more.
+static bool has_word_fields(struct span line)
+{
+    for (int i = 0; i < 3; i++) {
+        double score;
+        struct span field = span_trim(span_cut_last(&line, '\t'));
+        if (!line.len || !field.len || span_find(field, ' ') || span_find(field, ',') ||
+            span_is(field, "NA") || parse_real(field, &score))
+            return false;
+    }
+    return true;
+}
+
+static void add_topic_signs(struct signs *signs, struct span line)
+{
+    uint64_t number;
+    signs->word_fields += has_word_fields(line);
+    if (span_find(line, '\t') || !parse_topic_number(line, &number))
+        return;
+    if (!signs->lines)
+        signs->first_number = number;
+    signs->numbered += signs->first_number <= 1 && number == signs->first_number + signs->lines;
+}
+
+static void refuse_misread_topics(const struct signs *signs, struct place whole)
+{
+    if (signs->numbered == signs->lines)
+        fail_at(whole, "the topics' numbers would count as words; put a tab after each number");
+    // Some words are numbers, or look like them.
+    if (2 * signs->word_fields > signs->lines)
+        fail_at(whole, "each word has a field of its own, so all but the last would be labels; "
+                       "join a topic's words with spaces");
+}
+
 static void add_signs(struct signs *signs, const struct stream *stream, struct span line)
 {
+    if (stream->kind == STREAM_TOPICS)
+        add_topic_signs(signs, line);
     signs->lines++;
     signs->spaced += span_find(line, ' ') != NULL;
     if (!span_find(line, '\t')) {
@@ -52,7 +106,7 @@ void sniff_table(const struct stream *stream, struct place before, struct span l
         at.line++;
         if (line_is_blank(line))
             continue;
-        if (signs.lines < TITLE_LINES_MOST && sniff_is_header(line, '\t'))
+        if (signs.lines < TITLE_LINES_MOST && sniff_is_header(line))
             fail_at(at, "this line looks like a header; remove the lines above it");
         add_signs(&signs, stream, line);
     }
@@ -63,6 +117,7 @@ void sniff_table(const struct stream *stream, struct place before, struct span l
                 "to-tsv csv, or if it is text, give each line a label with cat -n");
     if (signs.lines < 2 || stream->text_field)
         return;
+    refuse_misread_topics(&signs, whole);
     // Quotes make no token, so they do a document no harm.
     if (signs.quoted == signs.lines && stream->kind != STREAM_DOCUMENTS)
         fail_at(whole,

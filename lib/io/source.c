@@ -112,7 +112,7 @@ static int open_descriptor(const char *path)
     return STDIN_FILENO;
 }
 
-struct source *source_open(const char *path)
+static struct source *open_unread(const char *path)
 {
     struct source *source = NEW(struct source);
     source->name = strcmp(path, "-") ? path : "(standard input)";
@@ -127,6 +127,11 @@ struct source *source_open(const char *path)
     if (S_ISFIFO(status.st_mode))
         fcntl(source->fd, F_SETPIPE_SZ, PIPE_BYTES);
 #endif
+    return source;
+}
+
+static void recognise_compression(struct source *source)
+{
     if (source_starts_with(source, SPAN("\x1f\x8b"))) {
         source->gunzip = gunzip_new(source->name);
         source->packed = source->ahead;
@@ -134,7 +139,23 @@ struct source *source_open(const char *path)
         source->ahead = (struct buf){0};
     }
     refuse_other_compression(source);
+}
+
+struct source *source_open(const char *path)
+{
+    struct source *source = open_unread(path);
+    recognise_compression(source);
     return source;
+}
+
+struct source **source_open_all(const char *const *paths, size_t count)
+{
+    struct source **sources = NEW_ARRAY(struct source *, count);
+    for (size_t i = 0; i < count; i++)
+        sources[i] = open_unread(paths[i]);
+    for (size_t i = 0; i < count; i++)
+        recognise_compression(sources[i]);
+    return sources;
 }
 
 void source_close(struct source *source)

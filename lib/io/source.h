@@ -6,6 +6,9 @@
 // "-" is standard input, which may be opened once. Other compressed formats are refused.
 // The path must outlive every `place` that names it.
 struct source *source_open(const char *path);
+// For inputs that are read side by side. It opens all before it waits for any, as the writer of
+// several FIFOs may do. Free the array.
+struct source **source_open_all(const char *const *paths, size_t count);
 void source_close(struct source *source);
 // For messages.
 const char *source_name(const struct source *source);

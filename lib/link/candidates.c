@@ -1,14 +1,12 @@
 #include "link/candidates.h"
 
+#include "io/ranked.h"
+
 void candidate_add(struct buf *out, struct span mention, size_t rank, double score,
                    struct span ids_and_name, struct score_format format)
 {
     buf_add(out, mention);
-    buf_add_count(out, rank);
-    buf_add_char(out, '\t');
-    buf_add_score(out, score, format);
-    buf_add_char(out, '\t');
-    buf_add_field(out, ids_and_name, '\n');
+    ranked_add(out, rank, score, ids_and_name, format);
 }
 
 void candidate_add_none(struct buf *out, struct span mention)
@@ -21,6 +19,15 @@ void candidate_add_header(struct buf *out, struct span mention)
 {
     buf_add(out, mention);
     buf_add(out, SPAN("rank\tscore\tids\tname\n"));
+}
+
+struct reader *candidates_open(struct source *source, struct stream stream)
+{
+    struct reader *reader = reader_adopt(source, stream);
+    const struct record *header = reader_header(reader);
+    if (header && header->fields > CANDIDATE_FIELDS)
+        ranked_check_header(header->at, record_field(header, header->fields - CANDIDATE_FIELDS));
+    return reader;
 }
 
 bool candidate_parse(const struct record *record, struct span likely_mention,
@@ -39,11 +46,7 @@ bool candidate_parse(const struct record *record, struct span likely_mention,
     span_split(&rest, '\t', &candidate->score);
     candidate->ids = (struct span){rest.data, rest.len - 1};
     candidate->name = record->text;
-    if (!parse_count(rank, &candidate->rank))
-        fail_at(record->at, "expected candidates, but the rank is %s%s", quoted(rank).text,
-                span_equal_nocase(rank, SPAN("rank")) ? "; for a header, give -H" : "");
-    if (!candidate->rank && candidate->ids.len)
-        fail_at(record->at, "a row of rank 0 has no candidate; ranks start at 1");
+    candidate->rank = ranked_parse(record->at, "candidates", rank, candidate->ids);
     return same;
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "io/record.h"
+#include "io/reader.h"
 
 enum {
     CANDIDATE_FIELDS = 4
@@ -14,6 +14,9 @@ void candidate_add(struct buf *out, struct span mention, size_t rank, double sco
 // The row of a mention that has no candidate.
 void candidate_add_none(struct buf *out, struct span mention);
 void candidate_add_header(struct buf *out, struct span mention);
+
+// As reader_adopt, but fails if the header that -H promises is a candidate.
+struct reader *candidates_open(struct source *source, struct stream stream);
 
 struct candidate {
     struct span mention; // a tab after each field

@@ -169,7 +169,8 @@ void coverage_report(const struct coverage_options *options, const struct cli *c
                  cli_stream(cli, STREAM_TERMINOLOGY, options->terminology_path));
     struct stream candidates = cli_stream(cli, STREAM_TABLE, NULL);
     candidates.header = cli->header;
-    struct reader *reader = reader_open(candidates);
+    struct reader *reader =
+        candidates_open(source_open(stream_first_path(&candidates)), candidates);
     struct outcome_job job = {
         .gold_field = find_gold_field(reader, options->gold_field),
         .thresholds = report.table.thresholds.items,

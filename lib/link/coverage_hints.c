@@ -36,6 +36,18 @@ static void add_list(struct coverage_hints *hints, const struct outcome *outcome
     hints->lowest = MIN(hints->lowest, outcome->last_score);
 }
 
+// Like "D1, D2", and unlike a name with a comma, which is its own id in a word list.
+static bool is_list_of_ids(struct span id, char separator)
+{
+    size_t count = 0;
+    for (struct span piece; span_split(&id, separator, &piece); count++) {
+        piece = span_trim(piece);
+        if (piece.len < 2 || !is_ascii_digit(span_end(piece)[-1]) || span_find(piece, ' '))
+            return false;
+    }
+    return count > 1;
+}
+
 void coverage_hints_add(struct coverage_hints *hints, const struct outcome *outcome, bool repeated)
 {
     if (outcome->length)
@@ -47,11 +59,17 @@ void coverage_hints_add(struct coverage_hints *hints, const struct outcome *outc
             ARRAY_PUSH(hints->tallies, (struct prefix_tally){.sample_id = alloc_string(id)});
         hints->tallies.items[prefix].seen++;
         hints->tallies.items[prefix].found += outcome->found_at[i] != RANK_NEVER;
+        if (outcome->found_at[i] == RANK_NEVER && !hints->joined_ids.len &&
+            (is_list_of_ids(id, ',') || is_list_of_ids(id, ';')))
+            buf_add(&hints->joined_ids, id);
     }
 }
 
 void coverage_hints_note_ids(const struct coverage_hints *hints)
 {
+    if (hints->joined_ids.len)
+        note("the gold %s counts as one id; join several with | or +",
+             quoted(buf_span(&hints->joined_ids)).text);
     bool any_found = false;
     for (size_t i = 0; i < hints->tallies.len; i++)
         any_found |= hints->tallies.items[i].found > 0;
@@ -90,4 +108,5 @@ void coverage_hints_release(struct coverage_hints *hints)
     free(hints->tallies.items);
     strtab_release(&hints->prefixes);
     buf_release(&hints->sample_id);
+    buf_release(&hints->joined_ids);
 }

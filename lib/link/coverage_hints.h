@@ -10,6 +10,7 @@ struct coverage_hints {
     double highest, lowest;        // scores
     double longest_last_scores[2]; // the two highest last scores among lists of that length
     struct buf sample_id;          // a candidate's
+    struct buf joined_ids;         // a gold id that looks like several
     struct strtab prefixes;        // of gold ids: "MESH:", or "" for none
     ARRAY(struct prefix_tally) tallies;
 };

@@ -149,6 +149,20 @@ static void release(struct merger *merger)
     topk_release(&merger->best);
 }
 
+static void open_inputs(struct merger *merger, const struct cli *cli)
+{
+    const char *const *paths = cli->operand_count ? cli->operands : (const char *[]){"-"};
+    struct source **sources = source_open_all(paths, merger->input_count);
+    merger->inputs = NEW_ARRAY(struct lister, merger->input_count);
+    for (size_t i = 0; i < merger->input_count; i++) {
+        struct stream stream = cli_stream(cli, STREAM_TABLE, paths[i]);
+        stream.header = cli->header;
+        stream.keep_blank = cli->end_mark;
+        merger->inputs[i].reader = candidates_open(sources[i], stream);
+    }
+    free(sources);
+}
+
 void merge_candidates(const struct cli *cli, enum merge_method method, size_t k)
 {
     struct merger merger = {
@@ -157,14 +171,7 @@ void merge_candidates(const struct cli *cli, enum merge_method method, size_t k)
         .k = k,
         .format = cli->format,
     };
-    merger.inputs = NEW_ARRAY(struct lister, merger.input_count);
-    for (size_t i = 0; i < merger.input_count; i++) {
-        struct stream stream =
-            cli_stream(cli, STREAM_TABLE, cli->operand_count ? cli->operands[i] : "-");
-        stream.header = cli->header;
-        stream.keep_blank = cli->end_mark;
-        merger.inputs[i].reader = reader_open(stream);
-    }
+    open_inputs(&merger, cli);
     struct buf *out = output_buf();
     if (reader_header(merger.inputs[0].reader))
         buf_add_field(out, reader_header(merger.inputs[0].reader)->line, '\n');

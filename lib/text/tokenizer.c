@@ -195,26 +195,46 @@ void tokenize_text(struct tokenizer *tokenizer, struct span text, struct buf *ou
     out->len -= out->len > out_start;
 }
 
+// The length of the space, comma or semicolon that the text starts with, or 0.
+static size_t entry_separator(struct span text)
+{
+    static const char *const wide[] = {"\u3001", "\uff0c", "\uff1b", "\u060c", "\u061b"};
+    if ((uint8_t)text.data[0] < 0x80)
+        return text.data[0] == ' ' || text.data[0] == ',' || text.data[0] == ';';
+    for (size_t i = 0; i < COUNT_OF(wide); i++)
+        if (span_starts_with(text, span_of(wide[i])))
+            return strlen(wide[i]);
+    return 0;
+}
+
+bool topic_next_entry(struct span *rest, struct span *entry)
+{
+    while (rest->len && entry_separator(*rest))
+        *rest = span_skip(*rest, entry_separator(*rest));
+    *entry = (struct span){rest->data, 0};
+    for (; rest->len && !entry_separator(*rest); entry->len++)
+        *rest = span_skip(*rest, 1);
+    return entry->len;
+}
+
 void tokenize_topic(struct tokenizer *tokenizer, struct span words, struct place at,
                     struct buf *out)
 {
-    // Folding comes first, as it turns wide commas and spaces into plain ones.
+    // Folding comes first, as it turns all kinds of space into plain ones.
     struct buf *entries = &tokenizer->entries;
     entries->len = 0;
     fold_name(&tokenizer->splitter.folder, words, entries);
     size_t out_start = out->len;
-    for (struct span rest = buf_span(entries), spaced; span_next_word(&rest, ' ', &spaced);) {
-        for (struct span entry; span_next_word(&spaced, ',', &entry);) {
-            size_t start = out->len;
-            tokenize_text(tokenizer, entry, out);
-            for (size_t i = start; i < out->len; i++)
-                if (out->data[i] == ' ')
-                    out->data[i] = '_';
-            if (out->len > start)
-                buf_add_char(out, ' ');
-            else
-                note_at(at, "dropped %s from the topic", quoted(entry).text);
-        }
+    for (struct span rest = buf_span(entries), entry; topic_next_entry(&rest, &entry);) {
+        size_t start = out->len;
+        tokenize_text(tokenizer, entry, out);
+        for (size_t i = start; i < out->len; i++)
+            if (out->data[i] == ' ')
+                out->data[i] = '_';
+        if (out->len > start)
+            buf_add_char(out, ' ');
+        else
+            note_at(at, "dropped %s from the topic", quoted(entry).text);
     }
     out->len -= out->len > out_start;
 }

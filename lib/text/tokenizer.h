@@ -28,7 +28,8 @@ const struct form_counts *tokenizer_forms(const struct tokenizer *tokenizer);
 
 // Adds the tokens, split by single spaces. The text is as fold_text needs it.
 void tokenize_text(struct tokenizer *tokenizer, struct span text, struct buf *out);
-// The same for a topic: entries are split at spaces and commas, and each stays one entry. Any that
-// is dropped is noted, at `at`.
+// The same for a topic, of which each entry stays one entry. Any that is dropped is noted, at `at`.
 void tokenize_topic(struct tokenizer *tokenizer, struct span words, struct place at,
                     struct buf *out);
+// Takes the next entry off a topic as people type it: split at spaces, commas and semicolons.
+bool topic_next_entry(struct span *rest, struct span *entry);

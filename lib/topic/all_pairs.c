@@ -49,23 +49,6 @@ size_t memory_from_option(const char *size)
     return (size_t)bytes;
 }
 
-// With no topics to go by, any token that tokenize would change is a sign.
-static void refuse_raw_document(struct raw_corpus_check *check, const struct record *document)
-{
-    struct span text = {document->text.data, MIN(document->text.len, RAW_CORPUS_BYTES)};
-    if (text.len < document->text.len)
-        span_cut_last(&text, ' ');
-    check->splitter.segmented = true;
-    check->tokens.len = 0;
-    split_tokens(&check->splitter, text, &check->tokens);
-    if (span_equal(buf_span(&check->tokens), text))
-        return;
-    struct strtab words = {0};
-    topic_words(buf_span(&check->tokens), SIZE_MAX, &words);
-    raw_corpus_inspect(check, document, &words);
-    strtab_release(&words);
-}
-
 // What is left for a segment. It keeps a share even when the vocabulary takes all.
 static size_t room(const struct counting *counting)
 {
@@ -92,8 +75,8 @@ static void read_batch(void *context, void *scratch, struct batch *batch)
     struct raw_corpus_check check = {0};
     struct segment part = {0};
     for (struct record document; chunk_next(&batch->chunk, &document);) {
-        if (!counting->job->as_is && document.offset < RAW_CORPUS_BYTES)
-            refuse_raw_document(&check, &document);
+        if (!counting->job->as_is)
+            refuse_raw_corpus(&check, &document, NULL);
         segment_add(&part, document.text);
     }
     buf_add_bytes(&batch->out, &part, sizeof part);

@@ -1,14 +1,12 @@
 #include "topic/hits.h"
 
+#include "io/ranked.h"
+
 void hit_row_add(struct buf *out, struct span topic, size_t rank, double score, struct span title,
                  struct score_format format)
 {
     buf_add_field(out, topic, '\t');
-    buf_add_count(out, rank);
-    buf_add_char(out, '\t');
-    buf_add_score(out, score, format);
-    buf_add_char(out, '\t');
-    buf_add_field(out, title, '\n');
+    ranked_add(out, rank, score, title, format);
 }
 
 void hit_row_add_none(struct buf *out, struct span topic)
@@ -30,7 +28,7 @@ static struct hit_row split_row(const struct record *record, struct span *rank)
         fail_at(record->at, "expected hits (a topic's fields, rank, score and title), as "
                             "doc-search writes them");
     struct span labels = record_tail(record, 1 + HIT_FIELDS, field);
-    *rank = span_trim(field[1]);
+    *rank = field[1];
     return (struct hit_row){.labels = labels, .words = field[0], .title = field[3]};
 }
 
@@ -38,9 +36,7 @@ struct hit_row hit_row_parse(const struct record *record)
 {
     struct span rank;
     struct hit_row row = split_row(record, &rank);
-    if (!parse_count(rank, &row.rank))
-        fail_at(record->at, "expected hits, but the rank is %s%s", quoted(rank).text,
-                span_equal_nocase(rank, SPAN("rank")) ? "; for a header, give -H" : "");
+    row.rank = ranked_parse(record->at, "hits", rank, row.title);
     return row;
 }
 
@@ -48,7 +44,6 @@ struct hit_row hit_header_parse(const struct record *record)
 {
     struct span rank;
     struct hit_row row = split_row(record, &rank);
-    if (parse_count(rank, &row.rank))
-        fail_at(record->at, "this line is a hit, not a header; leave out -H");
+    ranked_check_header(record->at, rank);
     return row;
 }

@@ -19,6 +19,7 @@ void raw_corpus_inspect(struct raw_corpus_check *check, const struct record *doc
 void raw_corpus_check_release(struct raw_corpus_check *check);
 
 // Fails if a token near the start is not among `words`, but tokenize would find one of them in it.
+// With NULL, every word is wanted.
 static inline void refuse_raw_corpus(struct raw_corpus_check *check, const struct record *document,
                                      const struct strtab *words)
 {

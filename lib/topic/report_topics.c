@@ -60,7 +60,7 @@ static double loglik_of(struct loader *loader, struct span labels, struct span w
     return model_topic_loglik(loader->model, topic, typed ? &loader->scored : &loader->given, at);
 }
 
-// Keeps what is new in an entry of the topic, which is one word unless it has a wide comma in it.
+// Keeps what is new in an entry of the topic, which is one word unless it has a wide space in it.
 static void add_entry(struct loader *loader, struct span entry, struct place at)
 {
     const struct report_job *job = loader->report->job;
@@ -84,13 +84,12 @@ static void add_topic(struct loader *loader, struct span labels, struct span wor
 {
     struct report *report = loader->report;
     size_t most = report->job->top_words;
-    char comma = report->job->as_is ? ' ' : ',';
     strtab_clear(&loader->scored);
     loader->tokens.len = loader->spelt.len = 0;
-    for (struct span rest = words, spaced; span_next_word(&rest, ' ', &spaced);)
-        for (struct span entry;
-             loader->scored.count < most && span_next_word(&spaced, comma, &entry);)
-            add_entry(loader, entry, at);
+    for (struct span rest = words, entry;
+         loader->scored.count < most && (report->job->as_is ? span_next_word(&rest, ' ', &entry)
+                                                            : topic_next_entry(&rest, &entry));)
+        add_entry(loader, entry, at);
     struct span tokens = span_trim(buf_span(&loader->tokens));
     topic_set_add(&report->topics, SPAN(""), tokens, at, most);
     column_add_text(&report->tokens, tokens);

@@ -30,6 +30,15 @@ void scored_header_add(struct buf *out, struct span labels, const char *column, 
     buf_add_field(out, words, '\n');
 }
 
+void note_short_topic(struct place at, size_t words, size_t top_words)
+{
+    if (words < top_words)
+        note_at(at,
+                "the topic has %zu word%s, not %zu, so its sum is not comparable with a longer "
+                "one's",
+                words, words == 1 ? "" : "s", top_words);
+}
+
 static void *start(void *context)
 {
     (void)context;
@@ -43,10 +52,8 @@ static void score_topic(void *context, void *scratch, const struct record *topic
     struct strtab *words = scratch;
     topic_words(topic->text, scorer->top_words, words);
     double score = scorer->score(scorer->context, topic, words);
-    if (scorer->is_sum && words->count < scorer->top_words && !isnan(score))
-        note_at(topic->at,
-                "the topic has %u words, not %zu, so its sum is not comparable with a longer one's",
-                words->count, scorer->top_words);
+    if (scorer->is_sum && !isnan(score))
+        note_short_topic(topic->at, words->count, scorer->top_words);
     scored_row_add(out, topic->labels, score, topic->text, scoring->format);
 }
 

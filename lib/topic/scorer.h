@@ -20,3 +20,5 @@ void scorer_run(const struct scorer *scorer, const struct cli *cli, const char *
 void scored_row_add(struct buf *out, struct span labels, double score, struct span words,
                     struct score_format format);
 void scored_header_add(struct buf *out, struct span labels, const char *column, struct span words);
+// For a score that is a sum. Says nothing of a topic that has all its words.
+void note_short_topic(struct place at, size_t words, size_t top_words);

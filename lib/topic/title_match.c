@@ -89,10 +89,8 @@ size_t title_matcher_start(struct title_matcher *matcher, struct span words)
     strtab_clear(&matcher->phrases);
     matcher->word_of_spelling.len = matcher->word_of_phrase.len = matcher->last_title.len = 0;
     const size_t *count = &matcher->last_title.len;
-    for (struct span spaced; *count < matcher->top_words && span_next_word(&words, ' ', &spaced);)
-        for (struct span entry;
-             *count < matcher->top_words && span_next_word(&spaced, ',', &entry);)
-            add_word(matcher, entry);
+    for (struct span entry; *count < matcher->top_words && topic_next_entry(&words, &entry);)
+        add_word(matcher, entry);
     return *count;
 }
 

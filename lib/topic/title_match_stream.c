@@ -71,11 +71,7 @@ static void answer(struct matching *matching)
         return;
     matching->unanswered = false;
     struct span topic = buf_span(&matching->topic);
-    if (run->words < matching->job->top_words)
-        note_at(
-            run->at,
-            "the topic has %zu words, not %zu, so its sum is not comparable with a longer one's",
-            run->words, matching->job->top_words);
+    note_short_topic(run->at, run->words, matching->job->top_words);
     scored_row_add(output_buf(), (struct span){topic.data, run->labels_len}, (double)run->matches,
                    span_skip(topic, run->labels_len), matching->format);
 }

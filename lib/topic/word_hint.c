@@ -2,13 +2,22 @@
 
 #include "text/tokens.h"
 
-const char *tokenize_hint(struct span word)
+static bool is_token(struct span word, bool segmented)
 {
-    struct splitter splitter = {.segmented = true};
+    struct splitter splitter = {.segmented = segmented};
     struct buf tokens = {0};
     split_tokens(&splitter, word, &tokens);
-    bool is_token = span_equal(buf_span(&tokens), word);
+    bool unchanged = span_equal(buf_span(&tokens), word);
     splitter_release(&splitter);
     buf_release(&tokens);
-    return is_token ? "" : "; pass the topics through tokenize --topics";
+    return unchanged;
+}
+
+const char *tokenize_hint(struct span word)
+{
+    if (!is_token(word, true))
+        return "; pass the topics through tokenize --topics";
+    return is_token(word, false)
+               ? ""
+               : "; unless the corpus is --segmented, pass the topics through tokenize --topics";
 }

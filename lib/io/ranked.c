@@ -1,0 +1,20 @@
+#include "io/ranked.h"
+
+uint64_t ranked_parse(struct place at, const char *stream, struct span rank, struct span found)
+{
+    uint64_t number;
+    rank = span_trim(rank);
+    if (!parse_count(rank, &number))
+        fail_at(at, "expected %s, but the rank is %s%s", stream, quoted(rank).text,
+                span_equal_nocase(rank, SPAN("rank")) ? "; for a header, give -H" : "");
+    if (!number && span_trim(found).len)
+        fail_at(at, "a row of rank 0 says that nothing was found; ranks start at 1");
+    return number;
+}
+
+void ranked_check_header(struct place at, struct span rank)
+{
+    uint64_t number;
+    if (parse_count(span_trim(rank), &number))
+        fail_at(at, "this line has a rank, so it is not a header; leave out -H");
+}
