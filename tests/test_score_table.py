@@ -139,6 +139,7 @@ def test_a_file_from_windows_gives_the_same():
         ("", SCORES, 2, "give -H"),
         ("-H", "", 1, "there are no topics"),
         ("-H", "0\t0.5\ta b\n1\t0.7\tc d\n", 1, "not a header"),
+        ("--names umass", "0\t-1\ta b\nTotal\t-1\t\n", 1, ":2: this row has a score but no words"),
         ("-H", "topic\twords\n0\ta b\n", 1, "no field holds scores"),
         ("-H", SCORES.replace("0.125", "0,125"), 1, ":6: the c_npmi score is '0,125'"),
         ("-H", "umass\twords\tnote\n-1\ta b\tgood\n", 1, "give --text words"),

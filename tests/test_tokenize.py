@@ -124,3 +124,9 @@ def test_one_huge_line(unit):
 def test_topics_are_split_at_the_commas_of_any_script():
     typed = "0\tcat;dog\n1\t数据、模型\uff0c主题\n2\tقط\u060cكلب\n"
     assert run("tokenize --topics", typed).out == "0\tcat dog\n1\t数_据 模_型 主_题\n2\tقط كلب\n"
+
+
+def test_a_dropped_part_of_a_topic_word_is_reported():
+    done = run("tokenize --topics --stop en", "T-cell covid-19 vitamin_d gene\n")
+    assert done.out == "cell covid_19 vitamin gene\n"
+    assert "'t-cell', which leaves 'cell'" in done.err and done.err.count("dropped") == 2

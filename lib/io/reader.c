@@ -202,7 +202,8 @@ static void find_first(struct reader *reader)
            next_file(reader));
     settle_layout(reader, &reader->first);
     if (reader->first.present && reader->stream.kind > STREAM_TABLE)
-        sniff_table(&reader->stream, reader->position.at, early_lines(reader));
+        sniff_table(&reader->stream, reader->header.record.line, reader->position.at,
+                    early_lines(reader));
 }
 
 struct reader *reader_adopt(struct source *source, struct stream stream)

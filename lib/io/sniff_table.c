@@ -98,15 +98,17 @@ static void add_signs(struct signs *signs, const struct stream *stream, struct s
     signs->spaced_label += span_find(span_cut_last(&line, '\t'), ' ') != NULL;
 }
 
-void sniff_table(const struct stream *stream, struct place before, struct span lines)
+void sniff_table(const struct stream *stream, struct span header, struct place before,
+                 struct span lines)
 {
     struct signs signs = {0};
+    size_t title_lines = sniff_is_header(header) ? 0 : TITLE_LINES_MOST;
     struct place at = before, whole = {before.file, 0};
     for (struct span line; span_split(&lines, '\n', &line);) {
         at.line++;
         if (line_is_blank(line))
             continue;
-        if (signs.lines < TITLE_LINES_MOST && sniff_is_header(line))
+        if (signs.lines < title_lines && sniff_is_header(line))
             fail_at(at, "this line looks like a header; remove the lines above it");
         add_signs(&signs, stream, line);
     }

@@ -3,5 +3,7 @@
 
 #include "io/reader.h"
 
-// `lines` follow the line at `before`. Fails with the cause and the remedy.
-void sniff_table(const struct stream *stream, struct place before, struct span lines);
+// `lines` follow the line at `before`, and `header` is empty if there is none. Fails with the cause
+// and the remedy.
+void sniff_table(const struct stream *stream, struct span header, struct place before,
+                 struct span lines);

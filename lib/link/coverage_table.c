@@ -126,9 +126,9 @@ void coverage_table_write(const struct coverage_table *table, uint64_t longest_l
     if (with_ceiling)
         add_ceiling(table, format, out);
     if (unknown_k)
-        note("the longest list has %ju candidates, so a larger -k has no figures; give the "
+        note("the longest list has %ju candidate%s, so a larger -k has no figures; give the "
              "generator -k %ju",
-             (uintmax_t)longest_list, (uintmax_t)unknown_k);
+             (uintmax_t)longest_list, longest_list == 1 ? "" : "s", (uintmax_t)unknown_k);
     if (table->mentions[DISTINCT_MENTIONS] == 1)
         note("a standard deviation needs two mentions, and there is one distinct mention");
 }

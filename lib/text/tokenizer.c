@@ -217,6 +217,36 @@ bool topic_next_entry(struct span *rest, struct span *entry)
     return entry->len;
 }
 
+// Joins the tokens with '_', and returns the number of parts.
+static size_t join_parts(char *tokens, size_t len)
+{
+    size_t parts = len > 0;
+    for (size_t i = 0; i < len; i++) {
+        if (tokens[i] == ' ')
+            tokens[i] = '_';
+        parts += tokens[i] == '_';
+    }
+    return parts;
+}
+
+static void add_entry(struct tokenizer *tokenizer, struct span entry, struct place at,
+                      struct buf *out)
+{
+    size_t start = out->len;
+    tokenize_text(tokenizer, entry, out);
+    if (out->len == start) {
+        note_at(at, "dropped %s from the topic", quoted(entry).text);
+        return;
+    }
+    // `tokens` has them before any was dropped, and a last space; it is empty if none can be.
+    struct buf *all = &tokenizer->tokens;
+    size_t parts = join_parts(out->data + start, out->len - start);
+    if (all->len && parts < join_parts(all->data, all->len - 1))
+        note_at(at, "dropped part of %s, which leaves %s", quoted(entry).text,
+                quoted(span_skip(buf_span(out), start)).text);
+    buf_add_char(out, ' ');
+}
+
 void tokenize_topic(struct tokenizer *tokenizer, struct span words, struct place at,
                     struct buf *out)
 {
@@ -225,16 +255,7 @@ void tokenize_topic(struct tokenizer *tokenizer, struct span words, struct place
     entries->len = 0;
     fold_name(&tokenizer->splitter.folder, words, entries);
     size_t out_start = out->len;
-    for (struct span rest = buf_span(entries), entry; topic_next_entry(&rest, &entry);) {
-        size_t start = out->len;
-        tokenize_text(tokenizer, entry, out);
-        for (size_t i = start; i < out->len; i++)
-            if (out->data[i] == ' ')
-                out->data[i] = '_';
-        if (out->len > start)
-            buf_add_char(out, ' ');
-        else
-            note_at(at, "dropped %s from the topic", quoted(entry).text);
-    }
+    for (struct span rest = buf_span(entries), entry; topic_next_entry(&rest, &entry);)
+        add_entry(tokenizer, entry, at, out);
     out->len -= out->len > out_start;
 }

@@ -79,6 +79,16 @@ static void parse_scores(struct column *column, const place_array *places, const
     }
 }
 
+// A spreadsheet's row of totals would be averaged in. A sum over no words is 0.
+static void refuse_totals(const struct column *scores, const struct column *words,
+                          const place_array *places)
+{
+    for (size_t row = 0; row < places->len && legend_of(scores->name)->meaning; row++)
+        if (isnormal(scores->values.items[row]) && !span_trim(column_text(words, row)).len)
+            fail_at(places->items[row],
+                    "this row has a score but no words; if it is a total, remove it");
+}
+
 static void find_scores(struct score_table *table, const place_array *places, struct place first,
                         const char *na)
 {
@@ -88,6 +98,7 @@ static void find_scores(struct score_table *table, const place_array *places, st
     for (size_t i = 0; i < last; i++) {
         if (columns[i] != table->models && holds_scores(columns[i], i == 0, na)) {
             parse_scores(columns[i], places, na);
+            refuse_totals(columns[i], columns[last], places);
             found++;
         }
     }
