@@ -62,6 +62,13 @@ def test_mallet_sources_and_words_with_spaces_and_numbers():
     assert "knew at least 8 words" in run("to-tsv mallet-state", HEADER + "0 NA 0 7 a 0\n").err
 
 
+def test_mallet_phrases_that_hold_numbers():
+    tokens = "0 NA 0 0 0 day 1\n0 NA 1 1 66 bar 1\n1 0 0 2 top 10 20 lists 1\n1 0 1 3 5 1\n"
+    done = run("to-tsv mallet-state", HEADER + tokens)
+    words = [row[1] for row in rows(done.out) if row[1] and row[0] == "1"]
+    assert words == ["0 day", "66 bar", "top 10 20 lists", "5"] and not done.err
+
+
 def test_lda_c_keeps_tiny_probabilities():
     text = run(COMMANDS["lda-c"]).out
     logs = [float(Decimal(weight).ln()) for _, word, weight in rows(text) if word]

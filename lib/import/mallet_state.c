@@ -18,6 +18,7 @@ struct state {
     uint64_t types;     // one more than the highest type index
     struct strtab keys; // the topic and word of each cell
     ARRAY(struct cell) cells;
+    uint64_t document, next_position;
 };
 
 // Returns what follows `start` on the next line.
@@ -61,43 +62,64 @@ static struct cell *cell_of(struct state *state, uint32_t topic, uint32_t word, 
     return &state->cells.items[id];
 }
 
-// The source and the word may both hold spaces, so the word starts after the last two numbers.
-static bool split_token(struct span line, uint64_t *type_index, struct span *word, uint64_t *topic)
+struct token {
+    uint64_t position, type_index, topic;
+    struct span word;
+};
+
+// The source and the word may both hold spaces and numbers. The word starts after the first two
+// numbers that begin with the position expected, or failing that, after the last two.
+static bool split_token(struct span line, uint64_t expected, struct token *token)
 {
-    uint64_t position;
-    if (!parse_count(span_cut_last(&line, ' '), topic))
+    *token = (struct token){0};
+    if (!parse_count(span_cut_last(&line, ' '), &token->topic))
         return false;
     const char *end = span_end(line);
     span_cut_last(&line, ' ');
-    for (struct span index = span_cut_last(&line, ' '); line.len;) {
-        struct span before = span_cut_last(&line, ' ');
-        if (line.len && parse_count(index, type_index) && parse_count(before, &position)) {
-            *word = span_trim(span_between(span_end(index), end));
-            return word->len > 0 && !span_find(*word, '\t') && *type_index < UINT32_MAX;
-        }
-        index = before;
+    for (struct span index = span_cut_last(&line, ' '), before; line.len; index = before) {
+        before = span_cut_last(&line, ' ');
+        struct token read = {.topic = token->topic};
+        if (!line.len || !parse_count(before, &read.position) ||
+            !parse_count(index, &read.type_index))
+            continue;
+        read.word = span_trim(span_between(span_end(index), end));
+        if (!token->word.data || (read.position == expected && span_find(line, ' ')))
+            *token = read;
     }
-    return false;
+    return token->word.len && !span_find(token->word, '\t') && token->type_index < UINT32_MAX;
+}
+
+// Positions count from 0 in each document.
+static uint64_t expected_position(struct state *state, struct span line)
+{
+    struct span first;
+    uint64_t document = 0;
+    take_word(&line, &first);
+    parse_count(first, &document);
+    bool is_same = document == state->document;
+    state->document = document;
+    return is_same ? state->next_position : 0;
 }
 
 static void count_token(struct state *state, const struct record *record)
 {
-    struct span text;
-    uint64_t type_index, topic;
+    struct span line = span_trim(record->line);
+    struct token token;
     if (record->line.data[0] == '#')
         fail_at(record->at, "a second header; a model is made from one state");
-    if (!split_token(span_trim(record->line), &type_index, &text, &topic))
+    if (!split_token(line, expected_position(state, line), &token))
         fail_at(record->at,
                 "expected 'doc source pos typeindex type topic'; is the file cut short?");
-    if (topic >= state->alpha.len)
-        fail_at(record->at, "topic %" PRIu64 ", but the header has alpha for %zu topics", topic,
+    if (token.topic >= state->alpha.len)
+        fail_at(record->at, "topic %" PRIu64 ", but the header has alpha for %zu topics", token.topic,
                 state->alpha.len);
-    uint32_t known = state->words.count, word = strtab_add(&state->words, text);
+    uint32_t known = state->words.count, word = strtab_add(&state->words, token.word);
     // The first topic lists every word, which gives the model MALLET's order of words.
     if (word == known)
-        cell_of(state, 0, word, type_index);
-    cell_of(state, (uint32_t)topic, word, type_index)->count++;
-    state->types = MAX(state->types, type_index + 1);
+        cell_of(state, 0, word, token.type_index);
+    cell_of(state, (uint32_t)token.topic, word, token.type_index)->count++;
+    state->types = MAX(state->types, token.type_index + 1);
+    state->next_position = token.position + 1;
 }
 
 static int compare_cells(const void *a, const void *b)
