@@ -152,6 +152,7 @@ def test_a_file_of_many_buffers(write):
     [
         (b"", ":1: expected word vectors"),
         (b"C1\tGout\nC2\tDiabetes type 2\nC3\tFlu\n", ":1: expected word vectors"),
+        (b"a 1 0\nb 0 1\n\x18to-tsv: x.csv:3: no such cell\n", ":3: an earlier tool failed"),
         (b"a,1,0\n", ":1: expected word vectors"),
         (b"a 0,5 1,5\n", ":1: expected word vectors"),
         (b"2 2\na 0,5 1,5\nb 1,5 0,5\n", ":2: expected 2 finite numbers"),
@@ -186,7 +187,8 @@ def test_an_endless_line_is_refused():
 
 def test_notes_on_vectors_that_do_not_suit():
     Path("names").write_text("a\nb\n")
-    assert "need --bpe" in run("cand-emb -d names -v <(echo ▁a 1 0) names").err
+    said = run("cand-emb -d names -v <(echo ▁a 1 0) names").err
+    assert "all words" in said and "like '▁a'" in said and "need --bpe" in said
     assert ":2: more than 2" in run("cand-emb -d names -v - names", "a 1 0\nc 1 0 0\nb 0 1\n").err
 
 

@@ -98,6 +98,17 @@ static void add_units(const struct phrase_vectors *phrases, struct phrase_scratc
               compare_units);
 }
 
+static void note_unknown_units(const struct phrase_vectors *phrases, bool some_known)
+{
+    const struct strtab *keys = &phrases->units;
+    bool by_words = phrases->bpe.kind == BPE_NONE;
+    note_at((struct place){phrases->file.name, 0},
+            "%s %s of the names have no vector, and the keys look like %s; %s",
+            some_known ? "most" : "all", by_words ? "words" : "subword units",
+            quoted(keys->count ? strtab_key(keys, keys->count / 2) : SPAN("")).text,
+            by_words ? "if those are subwords, they need --bpe" : "is --bpe the model of these?");
+}
+
 static void list_name_units(struct phrase_vectors *phrases, const struct string_list *names,
                             struct name_units *found)
 {
@@ -113,10 +124,7 @@ static void list_name_units(struct phrase_vectors *phrases, const struct string_
             counts[units[i]] += i == starts[name] || units[i] != units[i - 1];
     }
     if (scratch.unknown > scratch.known)
-        note_at((struct place){phrases->file.name, 0}, "most %s",
-                phrases->bpe.kind == BPE_NONE
-                    ? "words of the names have no vector; subword vectors need --bpe"
-                    : "subword units of the names have no vector; is --bpe the model of these?");
+        note_unknown_units(phrases, scratch.known > 0);
     phrases->name_counts =
         (struct section){(const char *)counts, phrases->units.count * sizeof *counts, NULL};
     *found = (struct name_units){scratch.units, starts};

@@ -104,6 +104,8 @@ static size_t peek_line(struct scan *scan, struct span *line)
             wanted = 2 * line->len;
             continue;
         }
+        if (line->len && line->data[0] == FAILURE_MARK && numbers_at_end(*line) < 2)
+            fail_at(scan->at, "an earlier tool failed: %s", quoted(span_skip(*line, 1)).text);
         size_t bytes = line->len + (newline != NULL);
         if (!bytes || span_trim(*line).len)
             return bytes;
