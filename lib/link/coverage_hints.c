@@ -39,13 +39,14 @@ static void add_list(struct coverage_hints *hints, const struct outcome *outcome
 // Like "D1, D2", and unlike a name with a comma, which is its own id in a word list.
 static bool is_list_of_ids(struct span id, char separator)
 {
-    size_t count = 0;
-    for (struct span piece; span_split(&id, separator, &piece); count++) {
+    if (!span_find(id, separator))
+        return false;
+    for (struct span piece; span_split(&id, separator, &piece);) {
         piece = span_trim(piece);
         if (piece.len < 2 || !is_ascii_digit(span_end(piece)[-1]) || span_find(piece, ' '))
             return false;
     }
-    return count > 1;
+    return true;
 }
 
 void coverage_hints_add(struct coverage_hints *hints, const struct outcome *outcome, bool repeated)

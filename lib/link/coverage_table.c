@@ -23,7 +23,7 @@ void coverage_table_init(struct coverage_table *table, const char *ks, const cha
     for (int i = 0; table->fits_lists && i <= DEFAULT_CUTOFFS; i++)
         ARRAY_PUSH(table->cutoffs,
                    (struct cutoff){.k = i < DEFAULT_CUTOFFS ? 1U << i : UINT64_MAX});
-    if (table->fits_lists)
+    if (!ks && !thresholds)
         return;
     for (struct span rest = span_of(ks ? ks : thresholds), item; span_split(&rest, ',', &item);) {
         struct cutoff cutoff = {0};
