@@ -111,8 +111,8 @@ static void count_token(struct state *state, const struct record *record)
         fail_at(record->at,
                 "expected 'doc source pos typeindex type topic'; is the file cut short?");
     if (token.topic >= state->alpha.len)
-        fail_at(record->at, "topic %" PRIu64 ", but the header has alpha for %zu topics", token.topic,
-                state->alpha.len);
+        fail_at(record->at, "topic %" PRIu64 ", but the header has alpha for %zu topics",
+                token.topic, state->alpha.len);
     uint32_t known = state->words.count, word = strtab_add(&state->words, token.word);
     // The first topic lists every word, which gives the model MALLET's order of words.
     if (word == known)

@@ -31,7 +31,7 @@ const struct model_entry *model_find(const struct model *model, uint32_t topic, 
     return NULL;
 }
 
-double model_log_probability(const struct model *model, uint32_t topic, uint32_t word)
+static double log_probability(const struct model *model, uint32_t topic, uint32_t word)
 {
     const struct model_entry *entry = model_find(model, topic, word);
     return weight_log(entry ? entry->probability : model->defaults[topic]);
@@ -60,7 +60,7 @@ double model_topic_loglik(const struct model *model, struct span topic, const st
                     quoted(strtab_key(words, i)).text, model->name);
             return NAN;
         }
-        sum += model_log_probability(model, k, word);
+        sum += log_probability(model, k, word);
     }
     return sum;
 }

@@ -31,8 +31,6 @@ void model_free(struct model *model);
 
 // The topic's row for the word, or NULL if it has none.
 const struct model_entry *model_find(const struct model *model, uint32_t topic, uint32_t word);
-// log p(word | topic), which may be -inf.
-double model_log_probability(const struct model *model, uint32_t topic, uint32_t word);
 // The sum of that over `words`, for the topic of this name. NaN, with a note, where the model lacks
 // the topic or a word.
 double model_topic_loglik(const struct model *model, struct span topic, const struct strtab *words,
