@@ -1,5 +1,7 @@
 #include "link/abbreviations.h"
 
+#include "base/unicode.h"
+
 enum {
     SHORT_FORM_CHARACTERS_MOST = 10,
     ACRONYM_LETTERS_MOST = 6,
@@ -17,9 +19,30 @@ static bool is_ascii_capital(char byte)
     return byte >= 'A' && byte <= 'Z';
 }
 
-static bool is_word_byte(char byte)
+// Passes over the characters that belong in a word, or else over those that don't.
+static inline const char *skip_run(const char *at, const char *limit, bool of_word)
 {
-    return is_ascii_digit(byte) || is_ascii_capital((char)(byte & ~0x20)) || (byte & 0x80);
+    for (const char *next = at; at < limit; at = next) {
+        uint32_t point = utf8_next(&next);
+        bool in_word = point < 0x80 ? is_ascii_digit(*at) || is_ascii_capital((char)(*at & ~0x20))
+                                    : unicode_kind(point) != UNICODE_OTHER;
+        if (in_word != of_word)
+            break;
+    }
+    return at;
+}
+
+static struct span without_quotes(struct span text)
+{
+    static const char *const pairs[][2] = {{"\"", "\""}, {"'", "'"}, {"“", "”"},
+                                           {"‘", "’"},   {"«", "»"}, {"„", "“"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        struct span opening = span_of(pairs[i][0]), closing = span_of(pairs[i][1]);
+        if (span_starts_with(text, opening) &&
+            span_ends_with(span_skip(text, opening.len), closing))
+            return (struct span){text.data + opening.len, text.len - opening.len - closing.len};
+    }
+    return text;
 }
 
 static bool is_bracket(char byte)
@@ -30,12 +53,8 @@ static bool is_bracket(char byte)
 // Takes the next run of letters and digits off `rest`, with what comes before it.
 static bool next_word(struct span *rest, struct span *word)
 {
-    const char *start = rest->data, *limit = span_end(*rest);
-    while (start < limit && !is_word_byte(*start))
-        start++;
-    const char *end = start;
-    while (end < limit && is_word_byte(*end))
-        end++;
+    const char *limit = span_end(*rest), *start = skip_run(rest->data, limit, false);
+    const char *end = skip_run(start, limit, true);
     *word = span_between(start, end);
     *rest = span_between(end, limit);
     return word->len > 0;
@@ -59,7 +78,7 @@ static bool holds_word(struct span text, struct span wanted)
 
 static bool could_be_short_form(struct span text)
 {
-    if (text.len < 2 || !is_word_byte(text.data[0]) ||
+    if (text.len < 2 || skip_run(text.data, text.data + 1, true) == text.data ||
         span_code_points(text) > SHORT_FORM_CHARACTERS_MOST)
         return false;
     cut_last_word(&text);
@@ -117,7 +136,7 @@ static void read_brackets(const struct search *search, struct span text, const c
     for (const char *end = start; end < limit; end++) {
         if (!is_bracket(*end) && *end != ',' && *end != ';')
             continue;
-        struct span item = span_trim(span_between(start, end));
+        struct span item = without_quotes(span_trim(span_between(start, end)));
         if (previous.data)
             try_pair(search, item, previous, false);
         try_pair(search, item, before, !previous.data && count_capitals(item) > 1);
