@@ -29,8 +29,6 @@ int main(int argc, char **argv)
     generate_options_settle(&generate, &cli);
     if (weight == WEIGHT_TFIDF && measure != GRAM_COSINE)
         fail_usage("--weight tfidf goes only with the cosine");
-    if (generate.min > 1)
-        fail_usage("no score is above 1, so give --min as a fraction, such as 0.7");
     gram_generate(&grams, weight == WEIGHT_TFIDF ? GRAM_TFIDF : measure, &generate, &cli);
     return output_close();
 }

@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv)
 {
-    struct generate_options generate = {0};
+    struct generate_options generate = {.scores_are_counts = true};
     struct gram_options grams = {0};
     const struct option_row options[] = {
         GENERATE_OPTIONS(&generate),

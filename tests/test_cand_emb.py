@@ -213,6 +213,12 @@ def test_packed_file_is_the_same_everywhere_and_holds_the_terminology():
     assert run("ngram-index packed").out == plain.out
 
 
+def test_cand_best_takes_only_the_terminology_from_a_packed_file():
+    run(f"cand-emb {EXAMPLE} --pack -o packed")
+    link = f"cand-best -v {EXAMPLE_DATA}/vectors.txt {MENTIONS} -d"
+    assert run(f"{link} packed").out == run(f"{link} {EXAMPLE_DATA}/terminology.tsv").out
+
+
 def test_options_must_agree_with_a_packed_file():
     run(f"cand-emb {EXAMPLE} --pack -o packed")
     same = f"-v <(gzip < {EXAMPLE_DATA}/vectors.txt) --pool mean"

@@ -23,6 +23,10 @@ def write(path, lines):
         ("she had renal failure (rf) for years.", "rf", "renal failure"),
         ("She had renal failure [RF; n = 3].", "RF", "renal failure"),
         ("One kind (renal failure, RF) is rare.", "RF", "renal failure"),
+        ("She had renal failure (“RF”).", "RF", "renal failure"),
+        ('Under the Data Protection Act ("DPA").', "DPA", "Data Protection Act"),
+        ("Renal failure (RF) is rare.", "RF–related", "renal failure–related"),
+        ("Renal failure (RF) is rare.", "chronic\xa0RF", "chronic renal failure"),
         ("RF (renal failure) is rare.", "RF", "renal failure"),
         ("Renal failure (RF), not rheumatic fever (RF).", "RF", "renal failure"),
         ("Renal failure (RF) is rare.", "chronic RF", "chronic renal failure"),
@@ -127,3 +131,15 @@ def test_long_and_odd_documents(tool):
     write("docs", [f"d\t{piece * 20000} renal failure (RF)" for piece in pieces] + ["e\t"])
     done = run(f"{tool} -d {TERMS} --docs docs -k 1", "d\tRF\ne\tRF\n" * 2000)
     assert [row[-2] for row in rows(done.out)] == ["C06", "C07"] * 2000
+
+
+def test_tokenised_documents_and_a_missing_header_are_pointed_out():
+    notes = EXAMPLE_DATA / "notes.tsv"
+    assert "raw text" in run(f"cand-cos -d {TERMS} --docs <(tokenize {notes})", "n2\tRF\n").err
+    assert not run(f"cand-cos -d {TERMS} --docs {notes}", "n2\tRF\n").err
+    fails(f"cand-cos -H -d {TERMS} --docs {notes}", "is a header", stdin="doc\ttext\nn1\tgout\n")
+
+
+@pytest.mark.parametrize("tool", ["cand-cos", "cand-emb -v vectors", "cand-best"])
+def test_a_least_score_in_percent_is_refused(tool):
+    fails(f"{tool} -d {TERMS} --min 70", "as a fraction", status=2)

@@ -2,6 +2,10 @@
 
 #include "run/threads.h"
 
+enum {
+    WORDS_TO_JUDGE = 30
+};
+
 struct analysis {
     struct documents *documents;
     const struct terminology *terms;
@@ -22,6 +26,20 @@ static void read_texts(struct documents *documents, struct reader *reader)
     }
 }
 
+static bool look_tokenised(const struct documents *documents)
+{
+    size_t spaces = 0;
+    for (size_t i = 0; i < documents->list.len; i++) {
+        struct span text = buf_span(&documents->list.items[i].text);
+        for (const char *at = text.data; at < span_end(text); at++) {
+            if ((*at >= 'A' && *at <= 'Z') || *at == '(' || *at == ',' || *at == '.')
+                return false;
+            spaces += *at == ' ';
+        }
+    }
+    return spaces >= WORDS_TO_JUDGE;
+}
+
 static void analyse(void *context, size_t number, size_t thread)
 {
     const struct analysis *analysis = context;
@@ -35,8 +53,13 @@ void documents_load(struct documents *documents, struct stream stream,
 {
     struct reader *reader = reader_open(stream);
     documents->file_name = reader_name(reader);
+    documents->has_header = stream.header;
     read_texts(documents, reader);
     reader_close(reader);
+    if (look_tokenised(documents))
+        note_at((struct place){documents->file_name, 0},
+                "the documents have no capitals or punctuation; --docs needs raw text, not "
+                "tokenize's, to find abbreviations");
 
     struct analysis analysis = {documents, terms, NEW_ARRAY(struct abbreviator, threads)};
     parallel_for(threads, documents->list.len, analyse, &analysis);
@@ -52,8 +75,10 @@ uint32_t document_of(const struct documents *documents, const struct record *men
                 "with --docs, a mention needs its document's id and a tab before its text");
     uint32_t number = strtab_find(&documents->ids, document_id(mention));
     if (number == STRTAB_NONE)
-        fail_at(mention->at, "document %s is not in %s; a mention's first field names its document",
-                quoted(document_id(mention)).text, documents->file_name);
+        fail_at(mention->at,
+                "document %s is not in %s; a mention's first field names its document%s",
+                quoted(document_id(mention)).text, documents->file_name,
+                documents->has_header ? ", and with -H that file's first line is a header" : "");
     return number;
 }
 

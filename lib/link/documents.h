@@ -12,6 +12,7 @@ struct document {
 // Empty when zeroed. Threads share it.
 struct documents {
     const char *file_name;
+    bool has_header;
     struct strtab ids;
     ARRAY(struct document) list;
 };

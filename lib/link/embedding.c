@@ -131,7 +131,7 @@ void embedding_open(struct embedding *embedding, struct terminology *terms,
                     const struct embedding_options *options, size_t threads)
 {
     *embedding = (struct embedding){.terms = terms};
-    if (embedding_is_packed(terms))
+    if (embedding_is_packed(terms) && !options->ignore_packed)
         embedding_unpack(embedding, options);
     else if (options->name_vectors_path)
         build_from_rows(embedding, options->name_vectors_path, threads);

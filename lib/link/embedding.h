@@ -13,6 +13,7 @@ struct embedding_options {
     bool pool_given;
     const char *name_vectors_path, *mention_vectors_path;
     bool for_packing;
+    bool ignore_packed; // even a packed file gives only its terminology
 };
 
 struct embedding {

@@ -56,6 +56,8 @@ void generate_options_settle(struct generate_options *options, const struct cli 
         fail_usage("give a terminology, or an index of one, with -d");
     if (!cli_given(cli, "min"))
         options->min = -INFINITY;
+    if (options->min > 1 && !options->scores_are_counts)
+        fail_usage("no score is above 1, so give --min as a fraction, such as 0.7");
     if (!options->k)
         options->k = cli_given(cli, "min") ? TOPK_ALL : CANDIDATES_DEFAULT;
 }

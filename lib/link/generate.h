@@ -18,6 +18,7 @@ struct generate_options {
     size_t k;
     double min;
     bool per_concept;
+    bool scores_are_counts; // set by the tool; other scores are at most 1
 };
 
 // Rows for a generator's option table.

@@ -48,11 +48,11 @@ static void rank_shortlist(const struct linker *linker, struct link_worker *work
         uint32_t *place = &worker->place_of_concept[uses[use].concept];
         if (!*place)
             *place = 1 + (uint32_t)ARRAY_PUSH(worker->ranked, (struct ranked_concept){.use = use});
-        struct ranked_concept *concept = &worker->ranked.items[*place - 1];
+        struct ranked_concept *ranked = &worker->ranked.items[*place - 1];
         double probability = worker->probabilities.items[row];
-        concept->score += probability;
-        if (probability > concept->best_row)
-        *concept = (struct ranked_concept){concept->score, probability, use};
+        ranked->score += probability;
+        if (probability > ranked->best_row)
+            *ranked = (struct ranked_concept){ranked->score, probability, use};
     }
 }
 
@@ -176,7 +176,8 @@ void link_mentions(const struct linker_options *options, const struct cli *cli)
     struct embedding embedding;
     struct generator vectors;
     if (options->vectors_path) {
-        struct embedding_options pooled = {.vectors_path = options->vectors_path, .pool = POOL_IDF};
+        struct embedding_options pooled = {
+            .vectors_path = options->vectors_path, .pool = POOL_IDF, .ignore_packed = true};
         embedding_open(&embedding, &terms, &pooled, cli->threads);
         vectors = embedding_generator(&embedding);
         sources.vectors = &vectors;
