@@ -54,8 +54,12 @@ ROWS = [
     streaming("tokenize", "tokenize", "tsv"),
     streaming("count", "cooc-count -t @gcide.topics", "tok"),
     streaming("windows", "cooc-count -t @gcide.topics -w doc,10,110", "tok"),
-    # BM25's weights are known only at the end, so doc-search keeps the topic words' postings.
-    replace(streaming("search", "doc-search -t @gcide.topics", "tok"), max_memory_ratio=10),
+    # It fills its buffers, and starts to spill, only on the larger corpus.
+    replace(
+        streaming("search", "doc-search -t @gcide.topics", "tok"),
+        max_memory_ratio=None,
+        max_megabytes=32,
+    ),
     tenfold("topics", SCORE_MANY, "1000", "10000"),
     replace(tenfold("queries", LINK_MANY, "120000", "1200000"), max_megabytes=WITH_FULL_CACHE),
     tenfold("index", "ngram-index --gram 3 --pack -o %timed.pack @{}.tsv", "phrases", "phrases10"),
