@@ -57,7 +57,7 @@ int main(int argc, char **argv)
     struct terminology terms;
     struct index_visitor no_index = {refuse_index, NULL};
     terminology_open(&terms, cli_stream(&cli, STREAM_TERMINOLOGY, wanted.terminology_path),
-                     vectors.name_vectors_path ? &no_index : NULL);
+                     vectors.name_vectors_path ? &no_index : NULL, cli.threads);
     if (vectors.name_vectors_path && terms.packed)
         fail_usage("%s is packed, but --name-vectors needs the terminology itself",
                    terms.file_name);

@@ -24,10 +24,10 @@ struct report {
     ARRAY(uint64_t) in_terminology;
 };
 
-static void load_ids(struct strtab *all_ids, struct stream stream)
+static void load_ids(struct strtab *all_ids, const struct cli *cli, const char *path)
 {
     struct terminology terms;
-    terminology_open(&terms, stream, NULL);
+    terminology_open(&terms, cli_stream(cli, STREAM_TERMINOLOGY, path), NULL, cli->threads);
     for (uint32_t name = 0; name < terms.name_count; name++) {
         struct span ids = name_row(&terms, name);
         span_cut_last(&ids, '\t');
@@ -165,8 +165,7 @@ void coverage_report(const struct coverage_options *options, const struct cli *c
     struct report report = {.options = options, .format = cli->format};
     coverage_table_init(&report.table, options->ks, options->thresholds);
     if (options->terminology_path)
-        load_ids(&report.terminology_ids,
-                 cli_stream(cli, STREAM_TERMINOLOGY, options->terminology_path));
+        load_ids(&report.terminology_ids, cli, options->terminology_path);
     struct stream candidates = cli_stream(cli, STREAM_TABLE, NULL);
     candidates.header = cli->header;
     struct reader *reader =

@@ -12,9 +12,10 @@ struct opened {
     struct gram_spec specs[GRAM_KINDS];
 };
 
-static void open_terms(struct opened *opened, struct stream stream)
+static void open_terms(struct opened *opened, struct stream stream, size_t threads)
 {
-    terminology_open(&opened->terms, stream, &(struct index_visitor){gram_tsv_visit, &opened->tsv});
+    terminology_open(&opened->terms, stream, &(struct index_visitor){gram_tsv_visit, &opened->tsv},
+                     threads);
     const struct packed *file = opened->terms.packed;
     opened->is_index = file || opened->tsv.current;
     for (size_t kind = 0; kind < GRAM_KINDS; kind++) {
@@ -43,7 +44,7 @@ void gram_write_index(const struct gram_options *options, const char *path, bool
     const struct gram_spec asked[GRAM_KINDS] = {spec_asked(options, false),
                                                 spec_asked(options, true)};
     struct opened opened = {0};
-    open_terms(&opened, cli_stream(cli, STREAM_TERMINOLOGY, NULL));
+    open_terms(&opened, cli_stream(cli, STREAM_TERMINOLOGY, NULL), cli->threads);
     bool chosen = options->length || options->shapes;
     bool keep_settings = !chosen && !options->pad && (opened.has[0] || opened.has[1]);
     const bool wanted[GRAM_KINDS] = {!chosen || options->length || options->pad,
@@ -124,7 +125,8 @@ void gram_generate(const struct gram_options *options, enum gram_measure measure
     struct opened opened = {0};
     struct terminology *terms = &opened.terms;
     opened.tsv.wanted[is_skip] = true;
-    open_terms(&opened, cli_stream(cli, STREAM_TERMINOLOGY, generate_options->terminology_path));
+    open_terms(&opened, cli_stream(cli, STREAM_TERMINOLOGY, generate_options->terminology_path),
+               cli->threads);
     if (opened.is_index)
         check_settings(&opened, options, &asked);
 

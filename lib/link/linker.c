@@ -154,7 +154,8 @@ void link_mentions(const struct linker_options *options, const struct cli *cli)
 {
     struct terminology terms;
     terminology_open(&terms,
-                     cli_stream(cli, STREAM_TERMINOLOGY, options->generate.terminology_path), NULL);
+                     cli_stream(cli, STREAM_TERMINOLOGY, options->generate.terminology_path), NULL,
+                     cli->threads);
     struct lexicon lexicon;
     lexicon_build(&lexicon, &terms, cli->threads);
     struct known known = {0};

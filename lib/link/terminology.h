@@ -33,16 +33,25 @@ struct terminology {
     struct string_list folded; // see terminology_folded
 };
 
-// Collects rows, in any order and with repeats.
+// A row, in any order and with repeats. One whose name folds to nothing is passed over.
+struct terminology_row {
+    struct span ids;
+    struct span name; // as fold_text needs it
+    uint64_t number;  // from 0, with no gap among all the builders' rows
+    enum {
+        PREFERRED_IF_FIRST, // if its concept is not that of the row before
+        PREFERRED,
+        NOT_PREFERRED
+    } status;
+    struct place at;
+};
+
+// Each thread collects rows, in rising order, in a builder of its own.
 struct terminology_builder *terminology_builder_new(void);
-// `name` is as fold_text needs it. A row whose name folds to nothing is passed over.
-void terminology_add(struct terminology_builder *builder, struct span ids, struct span name,
-                     struct place at);
-// A row is preferred if its concept is not that of the row before. This overrules that for the
-// last.
-void terminology_prefer_last(struct terminology_builder *builder, bool preferred);
-// Frees the builder.
-void terminology_build(struct terminology *terms, struct terminology_builder *builder);
+void terminology_add(struct terminology_builder *builder, const struct terminology_row *row);
+// Frees the builders.
+void terminology_build(struct terminology *terms, struct terminology_builder **builders,
+                       size_t builder_count, size_t threads);
 void terminology_release(struct terminology *terms);
 
 enum {

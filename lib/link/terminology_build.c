@@ -1,6 +1,7 @@
 // Turns rows of ids and a name, in any order and with repeats, into a terminology.
 #include "link/terminology.h"
 #include "link/tie_order.h"
+#include "run/threads.h"
 #include "text/fold.h"
 
 enum {
@@ -12,7 +13,8 @@ struct row {
     struct span folded; // `data` is set once the bytes have stopped moving
     uint32_t ids_len, spelling_len;
     uint32_t number;
-    bool preferred, has_one_id;
+    uint8_t status;
+    bool has_one_id;
 };
 
 struct terminology_builder {
@@ -20,7 +22,6 @@ struct terminology_builder {
     size_t rows_offered;
     struct buf bytes;
     size_t folded_bytes;
-    size_t concept_start, concept_len; // of the last row
     struct folder folder;
 };
 
@@ -29,8 +30,8 @@ struct terminology_builder *terminology_builder_new(void)
     return NEW(struct terminology_builder);
 }
 
-// Adds the ids without white space or empty ones, and a tab. Returns the length of the first.
-static size_t add_ids(struct buf *bytes, struct span ids, struct row *row)
+// Adds the ids without white space or empty ones, and a tab.
+static void add_ids(struct buf *bytes, struct span ids, struct row *row)
 {
     size_t start = bytes->len, concept_len = 0;
     for (struct span id; span_split(&ids, '|', &id);) {
@@ -43,20 +44,20 @@ static size_t add_ids(struct buf *bytes, struct span ids, struct row *row)
     row->ids_len = (uint32_t)(bytes->len - start);
     row->has_one_id = row->ids_len == concept_len;
     buf_add_char(bytes, '\t');
-    return concept_len;
 }
 
-void terminology_add(struct terminology_builder *builder, struct span ids, struct span name,
-                     struct place at)
+void terminology_add(struct terminology_builder *builder, const struct terminology_row *given)
 {
-    if (name.len > NAME_BYTES_MOST)
-        fail_at(at, "the name is longer than the limit of 64 KiB");
-    if (builder->rows_offered >= INT32_MAX)
-        fail_at(at, "more than %d names", INT32_MAX);
+    if (given->name.len > NAME_BYTES_MOST)
+        fail_at(given->at, "the name is longer than the limit of 64 KiB");
+    if (given->number >= INT32_MAX)
+        fail_at(given->at, "more than %d names", INT32_MAX);
+    builder->rows_offered++;
     struct buf *bytes = &builder->bytes;
-    struct row row = {.number = (uint32_t)builder->rows_offered++};
-    size_t start = bytes->len, concept_len = add_ids(bytes, ids, &row);
-    name = span_trim(name);
+    struct row row = {.number = (uint32_t)given->number, .status = (uint8_t)given->status};
+    size_t start = bytes->len;
+    add_ids(bytes, given->ids, &row);
+    struct span name = span_trim(given->name);
     row.spelling_len = (uint32_t)name.len;
     buf_add(bytes, name);
     size_t folded_start = bytes->len;
@@ -67,20 +68,9 @@ void terminology_add(struct terminology_builder *builder, struct span ids, struc
         return;
     }
     if (!row.ids_len)
-        fail_at(at, "the name %s has no id", quoted(name).text);
-    row.preferred =
-        !span_equal((struct span){bytes->data + start, concept_len},
-                    (struct span){bytes->data + builder->concept_start, builder->concept_len});
-    builder->concept_start = start;
-    builder->concept_len = concept_len;
+        fail_at(given->at, "the name %s has no id", quoted(name).text);
     builder->folded_bytes += row.folded.len;
     ARRAY_PUSH(builder->rows, row);
-}
-
-void terminology_prefer_last(struct terminology_builder *builder, bool preferred)
-{
-    if (builder->rows.len)
-        builder->rows.items[builder->rows.len - 1].preferred = preferred;
 }
 
 static struct span row_spelling(const struct row *row)
@@ -120,7 +110,7 @@ static void merge_rows(struct merging *merging, const uint32_t *order, size_t co
         if (set == sets)
             buf_add_field(text, row_ids(row), '\t');
         if (set < PREFERRED_SETS_MOST)
-            merging->preferred[merging->names] |= row->preferred << set;
+            merging->preferred[merging->names] |= (row->status == PREFERRED) << set;
     }
     text->len = merging->seen.count > 1 ? text->len - 1 : row_end;
 }
@@ -133,7 +123,7 @@ static void add_name(struct merging *merging, const uint32_t *order, size_t coun
     if (count == 1 && first->has_one_id) {
         buf_add(&merging->text, span_between(row_ids(first).data, first->folded.data));
         merging->starts[2 * name + 1] = merging->text.len;
-        merging->preferred[name] = first->preferred;
+        merging->preferred[name] = first->status == PREFERRED;
     } else {
         merge_rows(merging, order, count);
     }
@@ -158,15 +148,58 @@ static void add_names(struct merging *merging, const uint32_t *order, size_t cou
     }
 }
 
-void terminology_build(struct terminology *terms, struct terminology_builder *builder)
+// All the builders' rows, by their numbers.
+struct gathering {
+    struct terminology_builder **builders;
+    struct row *rows;
+};
+
+static void gather_rows(void *context, size_t number, size_t thread)
 {
-    struct row *rows = builder->rows.items;
-    size_t count = builder->rows.len;
-    for (size_t i = 0, at = 0; i < count; at += rows[i++].folded.len) {
-        at += rows[i].ids_len + 1 + rows[i].spelling_len;
-        rows[i].folded.data = builder->bytes.data + at;
+    (void)thread;
+    const struct gathering *gathering = context;
+    struct terminology_builder *builder = gathering->builders[number];
+    size_t at = 0;
+    for (size_t i = 0; i < builder->rows.len; i++) {
+        struct row row = builder->rows.items[i];
+        at += row.ids_len + 1 + row.spelling_len;
+        row.folded.data = builder->bytes.data + at;
+        at += row.folded.len;
+        gathering->rows[row.number] = row;
     }
-    uint32_t *order = tie_order(rows, count, sizeof *rows);
+    free(builder->rows.items);
+}
+
+// Closes the gaps of rows that were passed over, settles which are preferred, and counts them.
+static size_t settle_rows(struct row *rows, size_t offered)
+{
+    size_t count = 0;
+    struct span previous = SPAN("");
+    for (struct row *row = rows; row < rows + offered; row++) {
+        if (!row->folded.len)
+            continue;
+        struct span concept = row->has_one_id ? row_ids(row) : concept_of(row_ids(row));
+        if (row->status == PREFERRED_IF_FIRST)
+            row->status = span_equal(concept, previous) ? NOT_PREFERRED : PREFERRED;
+        previous = concept;
+        rows[count++] = *row;
+    }
+    return count;
+}
+
+void terminology_build(struct terminology *terms, struct terminology_builder **builders,
+                       size_t builder_count, size_t threads)
+{
+    size_t offered = 0, bytes = 0, folded_bytes = 0;
+    for (size_t i = 0; i < builder_count; i++) {
+        offered += builders[i]->rows_offered;
+        bytes += builders[i]->bytes.len;
+        folded_bytes += builders[i]->folded_bytes;
+    }
+    struct row *rows = NEW_ARRAY(struct row, offered);
+    parallel_for(threads, builder_count, gather_rows, &(struct gathering){builders, rows});
+    size_t count = settle_rows(rows, offered);
+    uint32_t *order = tie_order(rows, count, sizeof *rows, threads);
     struct merging merged = {
         .rows = rows,
         .starts = NEW_ARRAY(uint64_t, 2 * count + 1),
@@ -174,8 +207,8 @@ void terminology_build(struct terminology *terms, struct terminology_builder *bu
         .first_rows = NEW_ARRAY(uint32_t, count),
         .preferred = NEW_ARRAY(uint8_t, count),
     };
-    buf_reserve(&merged.text, builder->bytes.len - builder->folded_bytes);
-    buf_reserve(&merged.folded, builder->folded_bytes);
+    buf_reserve(&merged.text, bytes - folded_bytes);
+    buf_reserve(&merged.folded, folded_bytes);
     add_names(&merged, order, count);
     *terms = (struct terminology){
         .name_count = (uint32_t)merged.names,
@@ -183,13 +216,15 @@ void terminology_build(struct terminology *terms, struct terminology_builder *bu
         .text = {merged.text.data, merged.text.len, NULL},
         .preferred = {(const char *)merged.preferred, merged.names, NULL},
         .first_rows = merged.first_rows,
-        .row_count = builder->rows_offered,
+        .row_count = offered,
         .folded = {merged.names, merged.folded_starts, merged.folded.data},
     };
     strtab_release(&merged.seen);
     free(order);
     free(rows);
-    buf_release(&builder->bytes);
-    folder_release(&builder->folder);
-    free(builder);
+    for (size_t i = 0; i < builder_count; i++) {
+        buf_release(&builders[i]->bytes);
+        folder_release(&builders[i]->folder);
+        free(builders[i]);
+    }
 }

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "io/output.h"
+#include "run/map.h"
 
 #define INDEX_START SPAN("lexpipe-index")
 
@@ -14,7 +15,7 @@ enum {
 static void read_index(struct terminology_builder *builder, struct reader *reader,
                        const struct index_visitor *visitor)
 {
-    uint64_t checksum = 0, number;
+    uint64_t checksum = 0, names = 0, number;
     bool ended = false;
     for (struct record record; reader_next(reader, &record);) {
         struct span field[3];
@@ -22,8 +23,10 @@ static void read_index(struct terminology_builder *builder, struct reader *reade
         if (ended)
             fail_at(record.at, "a row after the end of the index");
         if (span_is(field[0], "name") || span_is(field[0], "synonym")) {
-            terminology_add(builder, field[1], field[2], record.at);
-            terminology_prefer_last(builder, span_is(field[0], "name"));
+            bool preferred = span_is(field[0], "name");
+            terminology_add(builder, &(struct terminology_row){
+                                         field[1], field[2], names++,
+                                         preferred ? PREFERRED : NOT_PREFERRED, record.at});
         } else if (span_equal(field[0], INDEX_START)) {
             if (!parse_count(field[1], &number) || number < 1 || number > INDEX_VERSION)
                 fail_at(record.at,
@@ -49,42 +52,55 @@ static bool looks_like_id(struct span field)
     return field.len && !span_find(field, ' ') && is_ascii_digit(field.data[field.len - 1]);
 }
 
-// Tells name⇥id from id⇥name by the first rows.
-struct column_evidence {
-    size_t rows, ids_last, ids_first, phrases_first;
+struct row_reading {
+    ARRAY(struct terminology_builder *) builders;
+    // Signs in the first rows, which tell name⇥id from id⇥name.
+    atomic_size_t judged, ids_last, ids_first, phrases_first;
 };
 
-static void weigh_columns(struct column_evidence *evidence, const struct record *record)
+static void *start_builder(void *context)
 {
-    if (evidence->rows == ROWS_TO_JUDGE)
-        return;
-    struct span first = span_trim(record->labels);
-    evidence->rows++;
-    evidence->ids_last += looks_like_id(record->text);
-    evidence->ids_first += looks_like_id(first);
-    evidence->phrases_first += span_find(first, ' ') && !span_find(first, '|');
+    (void)context;
+    return terminology_builder_new();
 }
 
-static void read_rows(struct terminology_builder *builder, struct reader *reader)
+static void add_row(void *context, void *builder, const struct record *record, struct buf *out)
 {
-    struct column_evidence evidence = {0};
-    for (struct record record; reader_next(reader, &record);) {
-        if (record.fields > 2)
-            fail_at(record.at,
-                    "%zu fields, but a terminology has ids and a name; pick them with "
-                    "cut or to-tsv",
-                    record.fields);
-        weigh_columns(&evidence, &record);
-        terminology_add(builder, record.fields == 2 ? record.labels : record.text, record.text,
-                        record.at);
+    (void)out;
+    struct row_reading *reading = context;
+    if (record->fields > 2)
+        fail_at(record->at,
+                "%zu fields, but a terminology has ids and a name; pick them with cut or to-tsv",
+                record->fields);
+    if (record->index < ROWS_TO_JUDGE) {
+        struct span first = span_trim(record->labels);
+        reading->judged++;
+        reading->ids_last += looks_like_id(record->text);
+        reading->ids_first += looks_like_id(first);
+        reading->phrases_first += span_find(first, ' ') && !span_find(first, '|');
     }
-    if (evidence.ids_last == evidence.rows && evidence.phrases_first > evidence.ids_first)
+    struct span ids = record->fields == 2 ? record->labels : record->text;
+    terminology_add(builder, &(struct terminology_row){ids, record->text, record->index,
+                                                       PREFERRED_IF_FIRST, record->at});
+}
+
+static void keep_builder(void *context, void *builder)
+{
+    ARRAY_PUSH(((struct row_reading *)context)->builders, builder);
+}
+
+static void read_rows(struct row_reading *reading, struct reader *reader, size_t threads)
+{
+    struct map_job job = {
+        .context = reading, .start = start_builder, .each_record = add_row, .finish = keep_builder};
+    map_run(&job, reader, threads);
+    if (reading->ids_last == reading->judged && reading->phrases_first > reading->ids_first)
         fail_at((struct place){reader_name(reader), 0},
                 "the names seem to come before the ids; a terminology has the ids first");
 }
 
 void terminology_open(struct terminology *terms, struct stream stream,
-                      const struct index_visitor *visitor)
+                      const struct index_visitor *visitor, size_t threads)
 {
     struct source *source = source_open(stream_first_path(&stream));
     if (source_starts_with(source, PACKED_MAGIC)) {
@@ -94,18 +110,22 @@ void terminology_open(struct terminology *terms, struct stream stream,
         return;
     }
     struct place at = {source_name(source), 0};
+    stream.numbered = true;
     struct reader *reader = reader_adopt(source, stream);
     const struct record *first = reader_first(reader);
     if (first && (span_starts_with(first->line, SPAN("lexpipe-index,")) ||
                   span_starts_with(first->line, SPAN("lexpipe-index;"))))
         fail_at(first->at, "the index has been saved as CSV; build it again");
-    struct terminology_builder *builder = terminology_builder_new();
-    if (first && first->fields == 3 && span_equal(record_field(first, 0), INDEX_START))
-        read_index(builder, reader, visitor);
-    else
-        read_rows(builder, reader);
+    struct row_reading reading = {0};
+    if (first && first->fields == 3 && span_equal(record_field(first, 0), INDEX_START)) {
+        keep_builder(&reading, terminology_builder_new());
+        read_index(reading.builders.items[0], reader, visitor);
+    } else {
+        read_rows(&reading, reader, threads);
+    }
     reader_close(reader);
-    terminology_build(terms, builder);
+    terminology_build(terms, reading.builders.items, reading.builders.len, threads);
+    free(reading.builders.items);
     terms->file_name = at.file;
     if (!terms->name_count)
         fail_at(at, "the terminology has no names");

@@ -20,7 +20,7 @@ struct index_visitor {
 
 // The visitor may be NULL. Fails if there is no name.
 void terminology_open(struct terminology *terms, struct stream stream,
-                      const struct index_visitor *visitor);
+                      const struct index_visitor *visitor, size_t threads);
 
 // Writes a TSV index: its first row and the names, then the caller's rows, then a checksum.
 struct index_writer *index_writer_open(const char *path, const struct terminology *terms);

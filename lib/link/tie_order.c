@@ -3,11 +3,13 @@
 #include "link/tie_order.h"
 
 #include "base/alloc.h"
+#include "run/threads.h"
 
 enum {
     KEY_BYTES = sizeof(uint64_t),
     LENGTH_BYTES = 3,
-    INSERTION_SORT_MOST = 32
+    INSERTION_SORT_MOST = 32,
+    KEYS_AT_ONCE = 1 << 14
 };
 
 // Holds the eight bytes being sorted on, so that most steps never read the name.
@@ -23,7 +25,7 @@ struct range {
 
 struct sorting {
     const char *items;
-    size_t item_size;
+    size_t item_size, count;
     struct entry *entries, *spare;
     ARRAY(struct range) ranges;
 };
@@ -64,7 +66,7 @@ static void insertion_sort(const struct sorting *sorting, struct entry *entries,
 // Deals the entries by one byte of their keys.
 static void deal(struct sorting *sorting, struct range range, unsigned shift)
 {
-    struct entry *entries = sorting->entries + range.first;
+    struct entry *entries = sorting->entries + range.first, *spare = sorting->spare + range.first;
     uint32_t next[UINT8_MAX + 1] = {0};
     for (size_t i = 0; i < range.count; i++)
         next[entries[i].key >> shift & UINT8_MAX]++;
@@ -76,8 +78,8 @@ static void deal(struct sorting *sorting, struct range range, unsigned shift)
         start += count;
     }
     for (size_t i = 0; i < range.count; i++)
-        sorting->spare[next[entries[i].key >> shift & UINT8_MAX]++] = entries[i];
-    memcpy(entries, sorting->spare, range.count * sizeof *entries);
+        spare[next[entries[i].key >> shift & UINT8_MAX]++] = entries[i];
+    memcpy(entries, spare, range.count * sizeof *entries);
 }
 
 static void sort_range(struct sorting *sorting, struct range range)
@@ -100,20 +102,41 @@ static void sort_range(struct sorting *sorting, struct range range)
         deal(sorting, range, (63U - (unsigned)__builtin_clzll(differing)) / 8 * 8);
 }
 
-uint32_t *tie_order(const void *items, size_t count, size_t item_size)
+static void set_keys(void *context, size_t number, size_t thread)
 {
-    struct sorting sorting = {
-        items, item_size, NEW_ARRAY(struct entry, count), NEW_ARRAY(struct entry, count), {0}};
-    for (uint32_t item = 0; item < count; item++) {
-        struct span name = name_of(&sorting, item);
+    (void)thread;
+    const struct sorting *sorting = context;
+    size_t first = number * KEYS_AT_ONCE, end = MIN(first + KEYS_AT_ONCE, sorting->count);
+    for (uint32_t item = (uint32_t)first; item < end; item++) {
+        struct span name = name_of(sorting, item);
         uint64_t length = span_code_points(name);
-        sorting.entries[item] = (struct entry){
+        sorting->entries[item] = (struct entry){
             length << 8 * (KEY_BYTES - LENGTH_BYTES) | key_at(name, 0) >> 8 * LENGTH_BYTES, item};
     }
+}
+
+// Sorts one of the ranges to its end. They don't overlap, so threads share the entries.
+static void finish_range(void *context, size_t number, size_t thread)
+{
+    (void)thread;
+    const struct sorting *shared = context;
+    struct sorting own = {shared->items,   shared->item_size, shared->count,
+                          shared->entries, shared->spare,     {0}};
+    ARRAY_PUSH(own.ranges, shared->ranges.items[number]);
+    while (own.ranges.len)
+        sort_range(&own, own.ranges.items[--own.ranges.len]);
+    free(own.ranges.items);
+}
+
+uint32_t *tie_order(const void *items, size_t count, size_t item_size, size_t threads)
+{
+    struct sorting sorting = {
+        items, item_size, count, NEW_ARRAY(struct entry, count), NEW_ARRAY(struct entry, count),
+        {0}};
+    parallel_for(threads, (count + KEYS_AT_ONCE - 1) / KEYS_AT_ONCE, set_keys, &sorting);
     if (count)
-        ARRAY_PUSH(sorting.ranges, (struct range){0, count, KEY_BYTES - LENGTH_BYTES});
-    while (sorting.ranges.len)
-        sort_range(&sorting, sorting.ranges.items[--sorting.ranges.len]);
+        sort_range(&sorting, (struct range){0, count, KEY_BYTES - LENGTH_BYTES});
+    parallel_for(threads, sorting.ranges.len, finish_range, &sorting);
     uint32_t *order = (uint32_t *)(void *)sorting.spare;
     for (size_t i = 0; i < count; i++)
         order[i] = sorting.entries[i].item;
