@@ -2,7 +2,7 @@
 
 #include <jansson.h>
 
-#include "base/number.h"
+#include "import/rows.h"
 
 enum {
     PARSE_FLAGS = JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,
@@ -81,11 +81,6 @@ void node_free(struct node *root)
     json_decref((json_t *)root);
 }
 
-bool node_is_object(const struct node *node)
-{
-    return json_is_object((const json_t *)node);
-}
-
 bool node_is_array(const struct node *node)
 {
     return json_is_array((const json_t *)node);
@@ -112,19 +107,6 @@ struct node *node_item(const struct node *array, size_t position)
     return (struct node *)json_array_get((const json_t *)array, position);
 }
 
-// With the fewest digits that give the same number again.
-static void add_shortest_real(struct buf *out, double value)
-{
-    size_t start = out->len;
-    double again;
-    for (size_t digits = DIGITS_EXACT - 2; digits <= DIGITS_EXACT; digits++) {
-        out->len = start;
-        buf_add_real(out, value, digits);
-        if (parse_real(span_skip(buf_span(out), start), &again) && again == value)
-            return;
-    }
-}
-
 bool node_add_text(struct buf *out, const struct node *node)
 {
     const json_t *json = (const json_t *)node;
@@ -133,7 +115,7 @@ bool node_add_text(struct buf *out, const struct node *node)
     else if (json_is_integer(json))
         buf_printf(out, "%" JSON_INTEGER_FORMAT, json_integer_value(json));
     else if (json_is_real(json))
-        add_shortest_real(out, json_real_value(json));
+        row_add_number(out, json_real_value(json));
     else if (json_is_boolean(json))
         buf_add(out, json_is_true(json) ? SPAN("true") : SPAN("false"));
     return !json_is_array(json) && !json_is_object(json);

@@ -12,7 +12,6 @@ struct node *node_parse(struct span text, struct place at);
 struct node *node_parse_line(struct span line, struct place at);
 void node_free(struct node *root);
 
-bool node_is_object(const struct node *node);
 bool node_is_array(const struct node *node);
 struct node *node_member(const struct node *object, struct span key);
 // Steps through the members in the file's order. `*cursor` starts as NULL.

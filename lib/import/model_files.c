@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/weight.h"
+#include "import/rows.h"
 #include "io/output.h"
 #include "topic/prior.h"
 
@@ -80,17 +81,6 @@ void model_row_start(struct buf *out, size_t topic, struct span word)
     buf_add_field(out, word, '\t');
 }
 
-static void add_number(struct buf *out, double value)
-{
-    size_t start = out->len;
-    double read_back;
-    buf_add_real(out, value, 15);
-    if (parse_real(span_skip(buf_span(out), start), &read_back) && read_back == value)
-        return;
-    out->len = start;
-    buf_add_real(out, value, DIGITS_EXACT);
-}
-
 static void end_row(void)
 {
     buf_add_char(output_buf(), '\n');
@@ -100,7 +90,7 @@ static void end_row(void)
 void model_write_weight(size_t topic, struct span word, double weight)
 {
     model_row_start(output_buf(), topic, word);
-    add_number(output_buf(), weight);
+    row_add_number(output_buf(), weight);
     end_row();
 }
 
@@ -117,7 +107,7 @@ void model_write_parameter(size_t topic, const char *name, const double *values,
     buf_add(output_buf(), span_of(name));
     for (size_t i = 0; i < count; i++) {
         buf_add_char(output_buf(), ' ');
-        add_number(output_buf(), values[i]);
+        row_add_number(output_buf(), values[i]);
     }
     end_row();
 }

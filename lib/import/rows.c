@@ -18,6 +18,18 @@ void row_add_value(struct buf *out, struct span value, char end)
     buf_add_char(out, end);
 }
 
+void row_add_number(struct buf *out, double value)
+{
+    size_t start = out->len;
+    double again;
+    for (size_t digits = DIGITS_EXACT - 2; digits <= DIGITS_EXACT; digits++) {
+        out->len = start;
+        buf_add_real(out, value, digits);
+        if (parse_real(span_skip(buf_span(out), start), &again) && again == value)
+            return;
+    }
+}
+
 void row_write_header(const struct cli *cli, const char *names)
 {
     if (cli->header)

@@ -5,6 +5,8 @@
 
 // Adds the value with a space for each tab, line end or other control byte, and then `end`.
 void row_add_value(struct buf *out, struct span value, char end);
+// With the fewest digits that give the same number again.
+void row_add_number(struct buf *out, double value);
 // With -H, starts standard output with these names, which are split by tabs.
 void row_write_header(const struct cli *cli, const char *names);
 // Adds a word to a topic's row, after its label's tab. A phrase is joined by '_'; a blank is
