@@ -188,6 +188,7 @@ def test_an_endless_line_is_refused():
 def test_notes_on_vectors_that_do_not_suit():
     Path("names").write_text("a\nb\n")
     said = run("cand-emb -d names -v <(echo ▁a 1 0) names").err
+    assert "no row number" in run("cand-emb -d names -v - names", "0 a 1 0\n1 b 0 1\n").err
     assert "all words" in said and "like '▁a'" in said and "need --bpe" in said
     assert ":2: more than 2" in run("cand-emb -d names -v - names", "a 1 0\nc 1 0 0\nb 0 1\n").err
 

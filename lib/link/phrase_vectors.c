@@ -101,11 +101,17 @@ static void add_units(const struct phrase_vectors *phrases, struct phrase_scratc
 static void note_unknown_units(const struct phrase_vectors *phrases, bool some_known)
 {
     const struct strtab *keys = &phrases->units;
+    struct place file = {phrases->file.name, 0};
+    if (!keys->count) {
+        note_at(file,
+                "no vector has a key of one word, so nothing will match; a line is a word and "
+                "its values, with no row number and no commas");
+        return;
+    }
     bool by_words = phrases->bpe.kind == BPE_NONE;
-    note_at((struct place){phrases->file.name, 0},
-            "%s %s of the names have no vector, and the keys look like %s; %s",
+    note_at(file, "%s %s of the names have no vector, and the keys look like %s; %s",
             some_known ? "most" : "all", by_words ? "words" : "subword units",
-            quoted(keys->count ? strtab_key(keys, keys->count / 2) : SPAN("")).text,
+            quoted(strtab_key(keys, keys->count / 2)).text,
             by_words ? "if those are subwords, they need --bpe" : "is --bpe the model of these?");
 }
 
