@@ -90,7 +90,7 @@ static void add_file(struct strtab *words, struct splitter *splitter, const char
     struct reader *reader = reader_open((struct stream){.kind = STREAM_LINES, .path = path});
     for (struct record record; reader_next(reader, &record);) {
         // Snowball's lists have comments after '|', and most others after '#'.
-        struct span rest = record.line, text;
+        struct span rest = record.line, text = rest;
         span_split(&rest, '|', &text);
         if (!span_starts_with(span_trim(text), SPAN("#")))
             add_tokens(words, splitter, text);
