@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import EXAMPLE_DATA, ROOT, rows, run
+from harness import BIN, ENV, EXAMPLE_DATA, ROOT, rows, run
 
 PYSPARK_PYTHON = os.environ.get("PYSPARK_PYTHON", "python3")
 NEEDS = {
@@ -53,9 +53,14 @@ def test_shards_give_the_result_of_one_process(engine):
     make(engine, "--question")
 
 
-def test_a_failed_shard_leaves_no_scores():
+def test_a_failed_shard_gives_its_cause_and_leaves_no_scores():
     Path("bad.tsv").write_bytes(Path("corpus.tsv").read_bytes() + b"Bad\t\xff\n")
-    assert "UTF-8" in make("parallel", f"CORPUS={Path.cwd()}/bad.tsv", status=2).err
+    # The good shards outlast the bad one, whose message waits for its turn behind them.
+    Path("tokenize").write_text(f'#!/bin/sh\n{BIN}/tokenize "$@" && sleep 1\n')
+    Path("tokenize").chmod(0o755)
+    here = Path.cwd()
+    arguments = f"CORPUS={here}/bad.tsv ENGINE_FLAGS=-j4 PATH='{here}:{ENV['PATH']}'"
+    assert "UTF-8" in make("parallel", arguments, status=2).err
     assert not Path("out/sharded.counts").exists() and not Path("out/sharded.scores").exists()
 
 

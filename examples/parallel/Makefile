@@ -6,7 +6,8 @@
 SHARDS_PER_JOB ?= 2
 ENGINE_FLAGS ?=
 
+# With --halt now, the message of a failed shard is lost if an earlier one is still running.
 sharded = parallel --pipepart --arg-file $(2) --block -$(SHARDS_PER_JOB) --keep-order \
-	--halt now,fail=1 $(ENGINE_FLAGS) 'set -o pipefail; $(1)'
+	--halt soon,fail=1 $(ENGINE_FLAGS) 'set -o pipefail; $(1)'
 
 include ../sharded.mk
