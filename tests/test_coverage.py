@@ -91,6 +91,14 @@ def test_gold_with_two_parts():
     assert rows(run("coverage -k 1 --match any", candidates).out)[1][1] == "1"
 
 
+def test_a_name_with_a_plus_is_its_own_gold_id():
+    Path("words").write_text("C\nC++\nCD4+ T cell\nCD4\n")
+    mentions = "C++\tC++\nC++\tC\nC\tC++\nCD4+ T cell\tCD4+ T cel\nCD4+ T cell\tCD4\nCD8+ T\tC\n"
+    done = run("cand-cos -d words -k 1 | coverage -d words --per-mention --no-header", mentions)
+    expected = "covered not-found not-found covered not-found not-in-terminology"
+    assert [row[-1] for row in rows(done.out)] == expected.split()
+
+
 def test_default_cutoffs_end_at_the_longest_list():
     table = rows(run("coverage --no-header", stream(random_lists(1, 60))).out)
     assert [row[0] for row in table] == [*(str(2**i) for i in range(9)), "300"]

@@ -46,6 +46,9 @@ static bool is_coverable(struct report *report, const struct outcome *outcome)
         uint32_t id = strtab_find(&report->terminology_ids, strtab_key(outcome->gold, i));
         report->in_terminology.items[i] = id == STRTAB_NONE ? RANK_NEVER : 1;
     }
+    for (struct span rest = outcome->gold_field, whole; span_split(&rest, '|', &whole);)
+        if (strtab_find(&report->terminology_ids, span_trim(whole)) != STRTAB_NONE)
+            gold_find_whole(whole, outcome->gold, 1, report->in_terminology.items);
     return gold_covering_rank(outcome->gold_field, outcome->gold, report->in_terminology.items,
                               report->options->match) != RANK_NEVER;
 }

@@ -2,6 +2,14 @@
 
 static bool next_part(struct span *alternative, struct span *id)
 {
+    if (!alternative->data)
+        return false;
+    // A '+' with nothing after it joins nothing, as in C++ or Ca2+ from a word list.
+    *id = span_trim(*alternative);
+    if (span_ends_with(*id, SPAN("+"))) {
+        *alternative = (struct span){0};
+        return true;
+    }
     while (span_split(alternative, '+', id)) {
         *id = span_trim(*id);
         if (id->len && !span_is(*id, "-1"))
@@ -16,6 +24,18 @@ void gold_ids(struct span field, struct strtab *ids)
     for (struct span alternative, id; span_split(&field, '|', &alternative);)
         while (next_part(&alternative, &id))
             strtab_add(ids, id);
+}
+
+size_t gold_find_whole(struct span alternative, const struct strtab *ids, uint64_t rank,
+                       uint64_t *found_at)
+{
+    size_t found = 0;
+    for (struct span id; next_part(&alternative, &id);) {
+        uint64_t *at = &found_at[strtab_find(ids, id)];
+        found += *at == RANK_NEVER;
+        *at = MIN(*at, rank);
+    }
+    return found;
 }
 
 uint64_t gold_covering_rank(struct span field, const struct strtab *ids, const uint64_t *found_at,

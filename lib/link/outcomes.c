@@ -18,7 +18,8 @@ struct list {
     struct buf mention, first_ids;
     struct span gold_field;
     struct strtab gold;
-    ARRAY(uint64_t) tallies; // the candidates that reach each threshold; then found_at
+    struct strtab composites; // the alternatives that have a '+'
+    ARRAY(uint64_t) tallies;  // the candidates that reach each threshold; then found_at
     size_t gold_unfound;
 };
 
@@ -37,6 +38,10 @@ static void list_start(struct list *list, const struct outcome_job *job, struct 
         record_field(&(struct record){.line = buf_span(&list->mention)}, job->gold_field);
     gold_ids(list->gold_field, &list->gold);
     list->gold_unfound = list->gold.count;
+    strtab_clear(&list->composites);
+    for (struct span rest = list->gold_field, alternative; span_split(&rest, '|', &alternative);)
+        if (span_find(alternative, '+'))
+            strtab_add(&list->composites, span_trim(alternative));
     list->piece = piece;
     list->piece.mention_len = mention.len;
     list->piece.first_ids_len = first_ids.len;
@@ -51,6 +56,7 @@ static void list_release(struct list *list)
     buf_release(&list->mention);
     buf_release(&list->first_ids);
     strtab_release(&list->gold);
+    strtab_release(&list->composites);
     free(list->tallies.items);
 }
 
@@ -83,11 +89,10 @@ static void add_row(struct list *list, const struct outcome_job *job, const stru
         add_score(list, job, row, at);
     uint64_t *found_at = list->tallies.items + job->threshold_count;
     for (struct span ids = row->ids, id; list->gold_unfound && span_split(&ids, '|', &id);) {
-        uint32_t gold = strtab_find(&list->gold, span_trim(id));
-        if (gold != STRTAB_NONE && found_at[gold] == RANK_NEVER) {
-            found_at[gold] = row->rank;
-            list->gold_unfound--;
-        }
+        id = span_trim(id);
+        if (strtab_find(&list->gold, id) != STRTAB_NONE ||
+            (list->composites.count && strtab_find(&list->composites, id) != STRTAB_NONE))
+            list->gold_unfound -= gold_find_whole(id, &list->gold, row->rank, found_at);
     }
 }
 
