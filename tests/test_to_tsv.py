@@ -102,6 +102,7 @@ def test_jsonl_agrees_with_python():
         ("text", '{"Text":"a","text":"b"}', "b\n"),
         ("a.b,c.d", '{"a.b":true,"C":{"d":["x",2]}}', "true\tx 2\n"),
         ("text", "", ""),
+        ("a", r'{"a":"\ud83c\ud83c\udf0a \\ud83c \uDF0A\ud83c"}', "\ufffd🌊 \\ud83c \ufffd\ufffd\n"),
     ],
 )
 def test_jsonl_keys(columns, text, expected):
@@ -117,7 +118,6 @@ def test_jsonl_keys(columns, text, expected):
         ("jsonl --columns a", '[{"a":1}]', ["jq -c '.[]'"]),
         ("jsonl --columns a", '{"a":{"b":1}}', ["a.b"]),
         ("jsonl --columns a", '{"a":1,"a":2}', ["duplicate"]),
-        ("jsonl --columns a", r'{"a":"\ud83c"}', ["invalid Unicode"]),
         ("jsonl --columns a", '{"a":' + "[" * 3000, ["limit of 2048"]),
         ("wiki-abstracts", "<feed>\n<doc><title>W: a</title>", [":2:", "cut short"]),
         ("wiki-abstracts", "<mediawiki/>", ["'mediawiki'"]),

@@ -6,7 +6,8 @@
 
 enum {
     PARSE_FLAGS = JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES,
-    INTEGER_DIGITS_MOST = 18 // that always fit jansson's
+    INTEGER_DIGITS_MOST = 18, // that always fit jansson's
+    ESCAPE_BYTES = 6
 };
 
 // The length of the string, or of the bare word, at the start; else 1.
@@ -31,7 +32,29 @@ static bool is_long_integer(struct span token)
     return end == token.len && end > INTEGER_DIGITS_MOST;
 }
 
-static void replace_python_numbers(struct span text, struct buf *out)
+// 1 for the first half of a UTF-16 pair, as in \ud83c; 2 for the second; else 0.
+static int surrogate_half(struct span text)
+{
+    if (text.len < ESCAPE_BYTES || !span_starts_with(text, SPAN("\\u")) ||
+        (text.data[2] != 'd' && text.data[2] != 'D'))
+        return 0;
+    if (span_find(SPAN("89abAB"), text.data[3]))
+        return 1;
+    return span_find(SPAN("cdefCDEF"), text.data[3]) ? 2 : 0;
+}
+
+// Text that was cut to a length, as tweets are, may end in half an emoji.
+static void add_string(struct span text, struct buf *out)
+{
+    for (size_t len; text.len; text = span_skip(text, len)) {
+        int half = surrogate_half(text);
+        bool is_pair = half == 1 && surrogate_half(span_skip(text, ESCAPE_BYTES)) == 2;
+        len = half ? (1U + is_pair) * ESCAPE_BYTES : MIN(1U + (text.data[0] == '\\'), text.len);
+        buf_add(out, half && !is_pair ? SPAN("\\ufffd") : (struct span){text.data, len});
+    }
+}
+
+static void replace_python_values(struct span text, struct buf *out)
 {
     for (struct span token; text.len; text = span_skip(text, token.len)) {
         token = (struct span){text.data, token_length(text)};
@@ -39,6 +62,8 @@ static void replace_python_numbers(struct span text, struct buf *out)
             buf_add(out, SPAN("null"));
         else if (is_long_integer(token))
             buf_printf(out, "\"%.*s\"", (int)token.len, token.data);
+        else if (token.data[0] == '"')
+            add_string(token, out);
         else
             buf_add(out, token);
     }
@@ -51,7 +76,7 @@ static struct node *parse(struct span text, struct place at, const char *remedy)
     if (root)
         return (struct node *)root;
     struct buf standard = {0};
-    replace_python_numbers(text, &standard);
+    replace_python_values(text, &standard);
     root = json_loadb(buf_span(&standard).data, standard.len, PARSE_FLAGS, &error);
     buf_release(&standard);
     if (root)

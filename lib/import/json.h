@@ -5,8 +5,8 @@
 
 struct node;
 
-// `at` is the place of the text's first line. Also takes NaN, Infinity and integers of any length,
-// which Python writes: the first two as null, the last as strings.
+// `at` is the place of the text's first line. Also takes what Python writes: NaN and Infinity as
+// null, integers of any length as strings, and half a surrogate pair as U+FFFD.
 struct node *node_parse(struct span text, struct place at);
 // The same for a line of JSON lines, which must be an object.
 struct node *node_parse_line(struct span line, struct place at);
