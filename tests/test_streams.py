@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from harness import ENV, ROOT, TOOLS, VARIANT, fails, rows, run, run_everywhere
+from harness import ENV, EXAMPLE_DATA, ROOT, TOOLS, VARIANT, fails, rows, run, run_everywhere
 
 CLEAN = b"d1\tone two\nd2\tthree\n"
 
@@ -24,12 +24,56 @@ CLEAN = b"d1\tone two\nd2\tthree\n"
         b"\xef\xbb\xbf" + CLEAN,
         CLEAN.replace(b"d", b"\xef\xbb\xbfd"),
         CLEAN[:-1],
+        CLEAN.replace(b"\n", b"\r"),
+        CLEAN.replace(b"\n", b"\r")[:-1],
         gzip.compress(CLEAN),
         gzip.compress(CLEAN[:5]) + gzip.compress(b"") + gzip.compress(CLEAN[5:]) + bytes(99),
     ],
 )
 def test_ways_of_saving_give_the_same_result(saved):
     assert run("tokenize", saved).stdout == CLEAN
+
+
+def test_each_file_has_its_own_line_ends():
+    Path("mac").write_bytes(b"id\ttext\r" + CLEAN.replace(b"\n", b"\r") * 9000)
+    Path("unix").write_bytes(b"id\ttext\nd3\ta\rb")
+    expected = b"id\ttext\n" + CLEAN * 9000 + b"d3\ta b\n" + CLEAN * 9000
+    assert run_everywhere("tokenize {j} -H mac unix mac").stdout == expected
+
+
+def test_a_windows_book_joined_into_one_line_is_one_document():
+    assert run("tr '\\n' ' ' | tokenize", "One\r\n\r\ntwo\r\n").out == "one two\n"
+
+
+@pytest.mark.parametrize(
+    "content, cause",
+    [
+        ((EXAMPLE_DATA / "MRCONSO.RRF").read_bytes(), "to-tsv mrconso"),
+        ((EXAMPLE_DATA / "biosyn-dictionary.txt").read_bytes(), "to-tsv biosyn"),
+        ((EXAMPLE_DATA / "ctd-diseases.tsv").read_bytes(), "to-tsv ctd"),
+        ((EXAMPLE_DATA / "vectors.txt").read_bytes(), "word vectors"),
+        (b"1|Gout\n2|Flu\n3|Acne\n", "to-tsv csv"),
+        (b"D006073 Gout\nHP:0001945 Fever\nC0002170  Hair loss\n", "put a tab after each id"),
+    ],
+)
+def test_a_table_is_not_taken_for_a_word_list(content, cause):
+    Path("in").write_bytes(content)
+    fails("cand-cos -d in", "cand-cos: in", cause, stdin="gout\n")
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["CD19 antigen", "CD20 antigen", "IL10 receptor"],
+        ["1600 Main Street", "1602 Main Street", "2210 Elm Road"],
+        ["v 1.2", "v 1.3", "v 2.0"],
+        ["abc", "abc|def", "|", "||"],
+    ],
+)
+def test_odd_names_in_a_word_list_are_their_own_concepts(names):
+    Path("names").write_text("".join(name + "\n" for name in names))
+    found = rows(run("cand-cos -d names --per-concept --min 1 names").out)
+    assert [row[-2:] for row in found] == [[name.replace("|", "¦"), name] for name in names]
 
 
 def test_gzip_that_arrives_a_byte_at_a_time():
@@ -76,7 +120,8 @@ def test_failure_travels_down_a_pipe():
         (b"\x28\xb5\x2f\xfd....", "zstdcat"),
         (CLEAN.decode().encode("utf-16"), "UTF-16"),
         (CLEAN.decode().encode("utf-16-le"), "UTF-16"),
-        (CLEAN.replace(b"\n", b"\r"), "carriage return"),
+        (CLEAN.replace(b"\n", b"\r") + b"\n", "carriage return"),
+        (b"1|2021|One two\n2|2022|Three\n3|2023|Four\n", "to-tsv csv"),
         (b"id,text\n1,hello\n", "to-tsv csv"),
         (b'"ID";"Year";"Abstract"\n', "to-tsv csv"),
         (b'{"id": 1, "text": "a"}\n', "to-tsv jsonl"),

@@ -23,6 +23,7 @@ struct reader {
     struct source *source;
     struct buf pending; // read from the source but not handed out
     size_t pending_used;
+    bool newline_added;    // to the file's last line
     struct chunk position; // holds no bytes: where the next chunk starts, and how it is parsed
     struct kept_line header, first;
     struct chunk current; // for reader_next
@@ -43,9 +44,8 @@ static bool extend_line(struct reader *reader, struct buf *buf, size_t so_far, s
     buf->len += got;
     if (got || !so_far)
         return got;
-    if (at.line == 1)
-        sniff_line_ends(at, span_skip(buf_span(buf), buf->len - so_far));
     buf_add_char(buf, '\n');
+    reader->newline_added = true;
     return true;
 }
 
@@ -174,6 +174,30 @@ static void read_header(struct reader *reader)
     buf_release(&again.chunk.bytes);
 }
 
+// Each carriage return of a Windows file has a space after it once tr has joined its lines.
+static bool has_line_ending_return(struct span line)
+{
+    for (const char *found; (found = span_find(line, '\r'));
+         line = span_between(found + 1, span_end(line)))
+        if (found[1] != ' ')
+            return true;
+    return false;
+}
+
+// In a file with no newline at all, carriage returns end the lines, as Excel for Mac saves them.
+static void settle_line_ends(struct reader *reader)
+{
+    struct span line;
+    reader->newline_added = false;
+    if (!peek_line(reader, 0, &line) || !reader->newline_added || !has_line_ending_return(line))
+        return;
+    char *text = reader->pending.data;
+    for (size_t i = 0; i < line.len; i++)
+        if (text[i] == '\r')
+            text[i] = '\n';
+    reader->pending.len -= text[line.len - 2] == '\n';
+}
+
 static void start_file(struct reader *reader, struct source *source)
 {
     reader->source = source;
@@ -181,6 +205,7 @@ static void start_file(struct reader *reader, struct source *source)
     reader->pending.len = reader->pending_used = 0;
     reader->position.at = (struct place){source_name(source), 0};
     sniff_source(source);
+    settle_line_ends(reader);
     if (reader->stream.header)
         read_header(reader);
 }

@@ -105,7 +105,7 @@ static const char *outside_format(const struct stream *stream, const struct reco
     if (span_starts_with(line, SPAN("format-version:")))
         return "an ontology; convert it with to-tsv obo";
     if (span_starts_with(line, SPAN("# The Comparative Toxicogenomics")) ||
-        span_starts_with(line, SPAN("# DiseaseName")))
+        span_starts_with(line, SPAN("# Fields:")) || span_starts_with(line, SPAN("# DiseaseName")))
         return "a CTD vocabulary; convert it with to-tsv ctd";
     if (span_starts_with(line, SPAN("#doc source pos")))
         return "a MALLET state; convert it with to-tsv mallet-state";
@@ -116,6 +116,11 @@ static const char *outside_format(const struct stream *stream, const struct reco
     if (bar && parse_count(span_between(line.data, bar), &pmid) &&
         span_starts_with(span_between(bar, span_end(line)), SPAN("|t|")))
         return "a PubTator file; convert it with to-tsv pubtator";
+    if (stream->kind == STREAM_TERMINOLOGY && record->fields == 1 && line.len > 2 &&
+        memmem(line.data + 1, line.len - 1, "||", 2))
+        return span_ends_with(line, SPAN("|"))
+                   ? "UMLS's MRCONSO; convert it with to-tsv mrconso"
+                   : "a BioSyn dictionary; convert it with to-tsv biosyn";
     return is_csv(stream, record) ? "CSV, but a stream's fields are split by tabs; convert it with "
                                     "to-tsv csv --columns A,B"
                                   : NULL;
@@ -145,6 +150,8 @@ void sniff_first_line(const struct stream *stream, const struct record *record, 
         [STREAM_TOPICS] = "topics",
         [STREAM_MENTIONS] = "mentions",
     };
+    if (stream->kind != STREAM_TABLE && !span_find(early, '\n'))
+        sniff_line_ends(record->at, record->labels);
     const char *found = outside_format(stream, record);
     if (found)
         fail_at(record->at, "this looks like %s", found);

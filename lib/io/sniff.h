@@ -5,7 +5,7 @@
 
 // UTF-16, and binary files of our own.
 void sniff_source(struct source *source);
-// A file that is one line with no newline: were its lines ended by carriage returns?
+// Fails on a carriage return within a part of a line that is no free text.
 void sniff_line_ends(struct place at, struct span line);
 // CSV, JSON, a header with no -H or the reverse, or another tool's stream. `early` is the lines
 // that have come so far.

@@ -6,16 +6,19 @@
 enum {
     LABEL_BYTES_MOST = 60,
     TITLE_LINES_MOST = 5,
-    CSV_LINES_LEAST = 3
+    CSV_LINES_LEAST = 3,
+    ID_DIGITS_LEAST = 4, // more than in the name of a gene
+    VECTOR_NUMBERS_LEAST = 3
 };
 
 // How many lines show each sign.
 struct signs {
     size_t lines, spaced;
-    size_t commas, semicolons;
+    size_t commas, semicolons, bars;
     size_t quoted, empty_text, spaced_label;
     size_t numbered, word_fields; // of topics
     uint64_t first_number;
+    size_t spaced_id, vectors; // of names and mentions
 };
 
 // A short ASCII label, then the separator with no space after it, unlike prose or "1,000".
@@ -29,7 +32,8 @@ static bool starts_with_cell(const struct stream *stream, struct span line, char
     // A topic's words may be split by commas, but then not by spaces alone.
     if (stream->kind == STREAM_TOPICS)
         return line.data[0] == '"' || (!span_find(line, separator) && span_find(line, ' '));
-    return !is_ascii_digit(label.data[label.len - 1]) || !is_ascii_digit(line.data[0]);
+    return separator == '|' || !is_ascii_digit(label.data[label.len - 1]) ||
+           !is_ascii_digit(line.data[0]);
 }
 
 // The number of a topic that was printed with no tab: "3,", "3 " or "Topic #3:".
@@ -81,6 +85,42 @@ static void refuse_misread_topics(const struct signs *signs, struct place whole)
                        "join a topic's words with spaces");
 }
 
+// As in "D006073 gout", but not in "1600 Main Street".
+static bool starts_with_id(struct span line)
+{
+    struct span word;
+    uint64_t number;
+    span_split(&line, ' ', &word);
+    return line.len && word.len > ID_DIGITS_LEAST && !is_ascii_digit(word.data[0]) &&
+           parse_count(span_skip(word, word.len - ID_DIGITS_LEAST), &number);
+}
+
+// A word, and then nothing but numbers, some with a fraction.
+static bool is_word_vector(struct span line)
+{
+    struct span word;
+    double number;
+    size_t numbers = 0;
+    span_split(&line, ' ', &word);
+    if (!span_find(line, '.'))
+        return false;
+    for (; span_next_word(&line, ' ', &word); numbers++)
+        if (!parse_real(word, &number))
+            return false;
+    return numbers >= VECTOR_NUMBERS_LEAST;
+}
+
+static void refuse_misread_names(const struct signs *signs, struct place whole)
+{
+    if (signs->lines >= CSV_LINES_LEAST && 2 * signs->vectors > signs->lines)
+        fail_at(whole,
+                "this looks like word vectors, which go after -v; are the arguments swapped?");
+    if (signs->lines >= CSV_LINES_LEAST && signs->spaced_id == signs->lines)
+        fail_at(whole,
+                "the ids would count as part of the text; put a tab after each id, or if they "
+                "are text, give each line a label with cat -n");
+}
+
 static void add_signs(struct signs *signs, const struct stream *stream, struct span line)
 {
     if (stream->kind == STREAM_TOPICS)
@@ -90,6 +130,11 @@ static void add_signs(struct signs *signs, const struct stream *stream, struct s
     if (!span_find(line, '\t')) {
         signs->commas += starts_with_cell(stream, line, ',');
         signs->semicolons += starts_with_cell(stream, line, ';');
+        signs->bars += starts_with_cell(stream, line, '|');
+        if (stream->kind == STREAM_TERMINOLOGY || stream->kind == STREAM_MENTIONS) {
+            signs->spaced_id += starts_with_id(span_trim(line));
+            signs->vectors += is_word_vector(span_trim(line));
+        }
         return;
     }
     struct span text = span_trim(span_cut_last(&line, '\t'));
@@ -112,7 +157,8 @@ void sniff_table(const struct stream *stream, struct span header, struct place b
             fail_at(at, "this line looks like a header; remove the lines above it");
         add_signs(&signs, stream, line);
     }
-    if (signs.lines >= CSV_LINES_LEAST && MAX(signs.commas, signs.semicolons) == signs.lines &&
+    size_t rows = MAX(signs.commas, signs.semicolons);
+    if (signs.lines >= CSV_LINES_LEAST && MAX(rows, signs.bars) == signs.lines &&
         (signs.spaced || stream->kind != STREAM_DOCUMENTS))
         fail_at(whole,
                 "this looks like CSV, but a stream's fields are split by tabs; convert it with "
@@ -120,6 +166,7 @@ void sniff_table(const struct stream *stream, struct span header, struct place b
     if (signs.lines < 2 || stream->text_field)
         return;
     refuse_misread_topics(&signs, whole);
+    refuse_misread_names(&signs, whole);
     // Quotes make no token, so they do a document no harm.
     if (signs.quoted == signs.lines && stream->kind != STREAM_DOCUMENTS)
         fail_at(whole,

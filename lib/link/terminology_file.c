@@ -64,6 +64,18 @@ static void *start_builder(void *context)
     return terminology_builder_new();
 }
 
+// In a word list a name is its own id. A bar would split that in two, so it becomes a broken bar.
+static struct span own_id(struct span name, struct buf *scratch)
+{
+    if (!span_find(name, '|'))
+        return name;
+    for (struct span piece; span_split(&name, '|', &piece);) {
+        buf_add(scratch, piece);
+        buf_add(scratch, name.data ? SPAN("\xc2\xa6") : SPAN(""));
+    }
+    return buf_span(scratch);
+}
+
 static void add_row(void *context, void *builder, const struct record *record, struct buf *out)
 {
     (void)out;
@@ -79,9 +91,11 @@ static void add_row(void *context, void *builder, const struct record *record, s
         reading->ids_first += looks_like_id(first);
         reading->phrases_first += span_find(first, ' ') && !span_find(first, '|');
     }
-    struct span ids = record->fields == 2 ? record->labels : record->text;
+    struct buf id = {0};
+    struct span ids = record->fields == 2 ? record->labels : own_id(record->text, &id);
     terminology_add(builder, &(struct terminology_row){ids, record->text, record->index,
                                                        PREFERRED_IF_FIRST, record->at});
+    buf_release(&id);
 }
 
 static void keep_builder(void *context, void *builder)
