@@ -102,7 +102,7 @@ def test_jsonl_agrees_with_python():
         ("text", '{"Text":"a","text":"b"}', "b\n"),
         ("a.b,c.d", '{"a.b":true,"C":{"d":["x",2]}}', "true\tx 2\n"),
         ("text", "", ""),
-        ("a", r'{"a":"\ud83c\ud83c\udf0a \\ud83c \uDF0A\ud83c"}', "\ufffd🌊 \\ud83c \ufffd\ufffd\n"),
+        ("a", r'{"a":"\ud83c\ud83c\udf0a \\ud83c \uDF0A\ud83c"}', "�🌊 \\ud83c ��\n"),
     ],
 )
 def test_jsonl_keys(columns, text, expected):

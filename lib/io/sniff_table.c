@@ -88,7 +88,7 @@ static void refuse_misread_topics(const struct signs *signs, struct place whole)
 // As in "D006073 gout", but not in "1600 Main Street".
 static bool starts_with_id(struct span line)
 {
-    struct span word;
+    struct span word = {0};
     uint64_t number;
     span_split(&line, ' ', &word);
     return line.len && word.len > ID_DIGITS_LEAST && !is_ascii_digit(word.data[0]) &&
