@@ -1,12 +1,15 @@
 """coverage and cand-merge against plain oracles, on made-up candidate streams."""
 
 import itertools
+import os
 import random
+import select
 import statistics
+import subprocess
 from pathlib import Path
 
 import pytest
-from harness import fails, rows, run, run_everywhere
+from harness import ENV, fails, rows, run, run_everywhere
 
 
 def random_lists(seed, mentions=400, mention_seed=1):
@@ -178,6 +181,24 @@ def test_merge_keeps_a_name_that_comes_with_other_ids():
     Path("a").write_text("m\t1\t1\tD1\tRF\n\n")
     Path("b").write_text("m\t1\t1\tD1\trf\nm\t2\t1\tD2\tRF\n\n")
     assert run("cand-merge --end-mark a b").out == "m\t1\t1\tD1\tRF\nm\t2\t0.5\tD2\tRF\n\n"
+
+
+def test_merge_answers_when_a_stream_pauses_within_a_list():
+    def row(mention, name, rank=1, score=1):
+        return f"{mention}\t{rank}\t{score}\t{name}\t{name}\n"
+
+    Path("a").write_text(row("x", "A") + row("y", "B") + row("z", "C"))
+    steps = [
+        (row("x", "A") + row("y", "B"), row("x", "A")),
+        (row("y", "D", 2) + row("z", "C"), row("y", "B") + row("y", "D", 2, 0.5)),
+    ]
+    command = ["cand-merge", "-j3", "a", "-"]
+    with subprocess.Popen(command, stdin=-1, stdout=-1, env=ENV, bufsize=0) as tool:
+        for sent, answer in steps:
+            tool.stdin.write(sent.encode())
+            assert select.select([tool.stdout], [], [], 60)[0]
+            assert os.read(tool.stdout.fileno(), 99).decode() == answer
+        assert tool.communicate()[0].decode() == row("z", "C")
 
 
 def test_merge_refuses_mentions_that_do_not_line_up():

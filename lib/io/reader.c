@@ -338,6 +338,12 @@ bool reader_take(struct reader *reader, struct chunk *chunk, size_t bytes)
     return true;
 }
 
+bool reader_is_ready(const struct reader *reader)
+{
+    return reader->current.used < reader->current.bytes.len || span_find(unread(reader), '\n') ||
+           source_is_ready(reader->source);
+}
+
 bool reader_next(struct reader *reader, struct record *record)
 {
     while (!chunk_next(&reader->current, record)) {

@@ -49,6 +49,8 @@ size_t reader_field(const struct reader *reader, const char *option, const char 
 
 // The record lasts until the next call. Flushes standard output before it waits for input.
 bool reader_next(struct reader *reader, struct record *record);
+// Whether reader_next has input at hand, or the end of it.
+bool reader_is_ready(const struct reader *reader);
 // Moves about `bytes` of whole lines into the chunk; fewer rather than wait for more.
 // Don't call it after reader_next.
 bool reader_take(struct reader *reader, struct chunk *chunk, size_t bytes);

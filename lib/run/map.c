@@ -135,16 +135,33 @@ static void hand_in(struct map_worker *worker)
     pthread_mutex_unlock(&map->turn_lock);
 }
 
+static void *scratch_of(struct map_worker *worker)
+{
+    const struct map_job *job = worker->map->job;
+    if (!worker->has_worked && job->start)
+        worker->scratch = job->start(job->context);
+    worker->has_worked = true;
+    return worker->scratch;
+}
+
+static bool take_input(struct map_worker *worker)
+{
+    const struct map_job *job = worker->map->job;
+    if (job->take)
+        return job->take(job->context, scratch_of(worker));
+    return reader_take(worker->map->reader, &worker->batch.chunk,
+                       job->batch_bytes ? job->batch_bytes : DEFAULT_BATCH_BYTES);
+}
+
 static void *work(void *argument);
 
 // Each batch starts one more thread, so a small input pays for few.
 static bool take_batch(struct map_worker *worker)
 {
     struct map *map = worker->map;
-    size_t bytes = map->job->batch_bytes ? map->job->batch_bytes : DEFAULT_BATCH_BYTES;
     pthread_mutex_lock(&map->input_lock);
     worker->ticket = map->next_ticket++;
-    bool taken = !map->input_ended && reader_take(map->reader, &worker->batch.chunk, bytes);
+    bool taken = !map->input_ended && take_input(worker);
     map->input_ended = !taken;
     if (taken && map->workers_started < map->threads) {
         struct map_worker *next = &map->workers[map->workers_started];
@@ -163,14 +180,12 @@ static void *work(void *argument)
     batch->worker = worker;
     diag_divert(&(struct diversion){keep_note, deliver_early, worker});
     while (take_batch(worker)) {
-        if (!worker->has_worked && job->start)
-            worker->scratch = job->start(job->context);
-        worker->has_worked = true;
+        void *scratch = scratch_of(worker);
         if (job->each_batch)
-            job->each_batch(job->context, worker->scratch, batch);
+            job->each_batch(job->context, scratch, batch);
         else
             for (struct record record; chunk_next(&batch->chunk, &record); batch_answered(batch))
-                job->each_record(job->context, worker->scratch, &record, &batch->out);
+                job->each_record(job->context, scratch, &record, &batch->out);
         hand_in(worker);
     }
     diag_divert(NULL);

@@ -17,6 +17,9 @@ struct map_job {
     size_t batch_bytes;
     // Optional. Makes a thread's scratch memory, before its first batch.
     void *(*start)(void *context);
+    // Optional, in place of a reader. Moves the next input into the scratch memory, one call at a
+    // time; false at the end.
+    bool (*take)(void *context, void *scratch);
     // One of these two. A batch's records all stay valid until `each_batch` returns.
     void (*each_record)(void *context, void *scratch, const struct record *record, struct buf *out);
     void (*each_batch)(void *context, void *scratch, struct batch *batch);
