@@ -102,6 +102,7 @@ def test_jsonl_agrees_with_python():
         ("text", '{"Text":"a","text":"b"}', "b\n"),
         ("a.b,c.d", '{"a.b":true,"C":{"d":["x",2]}}', "true\tx 2\n"),
         ("text", "", ""),
+        ("ids,text", '{"ids":["C1","C2"],"text":["a","b"]}', "C1|C2\ta b\n"),
         ("a", r'{"a":"\ud83c\ud83c\udf0a \\ud83c \uDF0A\ud83c"}', "�🌊 \\ud83c ��\n"),
     ],
 )
@@ -404,3 +405,15 @@ def test_gensim_topics_however_printed(printer, quote):
 def test_gensim_topics_without_numbers_and_repeated():
     assert run("to-tsv gensim-topics", 'Top 2\n0.1*"a"\n0.1*"b"').out == "0\ta\n1\tb\n"
     assert "comes again" in run("to-tsv gensim-topics", '0: 0.1*"a"\n0: 0.1*"b"').err
+
+
+def test_pubtator_with_several_types_or_ids():
+    text = "1|t|Gout flu\n1\t0\t4\tGout\tT047,T048\tD006073;D000001\n1\t5\t8\tflu\tT047\tX\n"
+    found = rows(run("to-tsv pubtator --type T048", text).out)
+    assert [row[-2:] for row in found] == [["MESH:D006073|MESH:D000001", "Gout"]]
+
+
+def test_ctd_saved_by_r_and_another_of_its_vocabularies():
+    header = "DiseaseName,DiseaseID,AltDiseaseIDs,Synonyms\n"
+    assert run("to-tsv ctd", header + "Gout,MESH:D006073,NA,NA\n").out == "MESH:D006073\tGout\n"
+    fails("to-tsv ctd", "is not ids", stdin="Abdomen\tMESH:D000005\tThat part" + "\t" * 6 + "\n")

@@ -198,3 +198,15 @@ def test_answers_when_its_input_pauses():
 )
 def test_bad_usage(arguments, words):
     fails(f"to-tsv {arguments}", words, status=2)
+
+
+@pytest.mark.parametrize("columns", ["gold,text", "2,3"])
+def test_row_names_that_r_leaves_out_of_the_header(columns):
+    table = '"doc"\t"gold"\t"text"\n"1"\t7\t"C1"\t"breast ca"\n"2"\t8\t"C2"\t"gout"\n'
+    assert run(f"to-tsv csv --columns {columns}", table).out == "C1\tbreast ca\nC2\tgout\n"
+    fails(f"to-tsv csv --columns {columns}", "row.names=FALSE", stdin=table.replace('"', ""))
+
+
+def test_a_stray_quote_that_takes_in_rows_is_pointed_out():
+    done = run("to-tsv csv --columns id,text", 'id\ttext\n1\t"Hello\n2\tb\n3\tnail 5"\n')
+    assert ":2: a quoted cell with tabs runs to line 4" in done.err

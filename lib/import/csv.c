@@ -8,10 +8,13 @@ struct table {
     const struct csv_rules *rules;
     struct csv_row row;
     size_t *positions;
-    size_t width;      // of the first row; 0 before it
-    size_t data_width; // of the first row of data, which may end in a delimiter
-    struct buf header; // its cells, end to end
-    bool totals_noted;
+    size_t width;                          // of the first row; 0 before it
+    size_t data_width;                     // of the first row of data, which may end in a delimiter
+    struct buf header;                     // its cells, end to end
+    bool starts_quoted, ends_in_delimiter; // of the row
+    bool header_starts_quoted;
+    bool totals_noted, tabs_noted;
+    char delimiter;
     bool *names_wanted; // -H, until some file's header is written
 };
 
@@ -41,6 +44,7 @@ static void start_table(struct table *table)
     if (!table->rules->has_header)
         return;
     buf_add(&table->header, buf_span(&row->text));
+    table->header_starts_quoted = table->starts_quoted;
     if (is_all_numbers(&table->rules->columns))
         note_at(row->at, "the row with %s is taken as the header; if it is data, give --no-header",
                 quoted(csv_row_cell(row, table->positions[0])).text);
@@ -49,18 +53,32 @@ static void start_table(struct table *table)
     *table->names_wanted = false;
 }
 
+// R's write.table quotes its header, and has no name in it for the row names, which it quotes too.
+static void start_data(struct table *table)
+{
+    const struct csv_row *row = &table->row;
+    table->data_width = row->ends.len;
+    if (!table->header_starts_quoted || !table->starts_quoted ||
+        row->ends.len != table->width + 1 || table->ends_in_delimiter)
+        return;
+    table->width++;
+    for (size_t i = 0; i < table->rules->columns.len; i++)
+        table->positions[i]++;
+}
+
 static void check_width(struct table *table)
 {
     const struct csv_row *row = &table->row;
     size_t cells = row->ends.len;
     if (!table->data_width)
-        table->data_width = cells;
+        start_data(table);
     if (cells == table->width || (cells == table->data_width && cells > table->width &&
                                   row->ends.items[table->width - 1] == row->text.len))
         return;
     fail_at(row->at, "%zu cell%s where the %s has %zu; %s", cells, cells == 1 ? "" : "s",
             table->rules->has_header ? "header" : "first row", table->width,
-            cells > table->width ? "a cell that holds the delimiter needs quotes"
+            cells > table->width ? "a cell that holds the delimiter needs quotes, and each column "
+                                   "a name (in R, row.names=FALSE)"
                                  : "is the row cut short, or a note under the table?");
 }
 
@@ -74,11 +92,29 @@ static void note_totals(struct table *table)
     table->totals_noted = true;
 }
 
+// In a file that quotes nothing, a stray quote takes in the rows up to the next one.
+static void note_swallowed_rows(struct table *table, struct place end)
+{
+    const struct csv_row *row = &table->row;
+    if (end.line == row->at.line || table->delimiter != '\t' || table->tabs_noted ||
+        !span_find(buf_span(&row->text), '\t'))
+        return;
+    note_at(row->at,
+            "a quoted cell with tabs runs to line %ju; if those are rows, give --no-quotes",
+            (uintmax_t)end.line);
+    table->tabs_noted = true;
+}
+
 static void read_line(struct table *table, struct span line, struct place at)
 {
     const struct csv_row *row = &table->row;
-    if (!csv_row_add_line(&table->row, line, at) || !row->text.len)
+    bool is_done = csv_row_add_line(&table->row, line, at);
+    if (row->at.line == at.line)
+        table->starts_quoted = span_starts_with(line, SPAN("\""));
+    if (!is_done || !row->text.len)
         return;
+    table->ends_in_delimiter = line.data[line.len - 1] == table->delimiter;
+    note_swallowed_rows(table, at);
     bool is_first = !table->width;
     if (is_first)
         start_table(table);
@@ -96,6 +132,7 @@ static void convert_file(struct text_file *file, const struct csv_rules *rules, 
     struct csv_layout layout = csv_find_layout(file, rules);
     struct table table = {
         .rules = rules,
+        .delimiter = layout.delimiter,
         .positions = NEW_ARRAY(size_t, rules->columns.len),
         .names_wanted = names_wanted,
     };

@@ -142,6 +142,14 @@ static size_t usual_width(const struct guess *guess, size_t *rows)
     return width;
 }
 
+// R writes no name for its column of row names, so its header is a cell short of the data.
+static bool is_short_header(const struct guess *guess, const struct shape *row, size_t width)
+{
+    return row->filled > 1 && row->filled == row->cells && row->cells + 1 == width &&
+           !row->has_number && row + 1 < guess->shapes + guess->count && row[1].cells == width &&
+           row[1].has_number;
+}
+
 // The first row that is not a title or a note. Those are narrow, or padded with empty cells.
 static const struct shape *header_by_shape(const struct guess *guess, size_t width)
 {
@@ -149,8 +157,9 @@ static const struct shape *header_by_shape(const struct guess *guess, size_t wid
     for (size_t i = 0; i < guess->count; i++)
         fullest = MAX(fullest, guess->shapes[i].filled);
     for (const struct shape *row = guess->shapes; row < guess->shapes + guess->count; row++)
-        if ((row->cells >= width || row->filled == fullest) && (!row->is_title || fullest == 1) &&
-            (row->filled * 2 > fullest || (row->cells == width && row->filled + 1 >= fullest)))
+        if (is_short_header(guess, row, width) ||
+            ((row->cells >= width || row->filled == fullest) && (!row->is_title || fullest == 1) &&
+             (row->filled * 2 > fullest || (row->cells == width && row->filled + 1 >= fullest))))
             return row;
     return guess->shapes;
 }

@@ -89,13 +89,19 @@ static bool read_header(struct ctd *ctd, size_t count, struct place at)
 static void write_concept(struct ctd *ctd, struct place at)
 {
     struct span values[ROLES];
-    for (size_t role = 0; role < ROLES; role++)
+    for (size_t role = 0; role < ROLES; role++) {
         values[role] = span_trim(ctd->cells[ctd->positions[role]]);
+        if (role >= ALT_IDS && span_is(values[role], "NA")) // R's empty cell
+            values[role] = SPAN("");
+    }
     ctd->ids.len = 0;
     ids_add(&ctd->ids, values[ID]);
     if (!span_find(buf_span(&ctd->ids), ':') || span_find(values[ID], ' '))
         fail_at(at, "%s is not an id such as MESH:D001260", quoted(values[ID]).text);
     ids_add(&ctd->ids, values[ALT_IDS]);
+    if (span_find(buf_span(&ctd->ids), ' '))
+        fail_at(at, "%s is not ids split by '|'; are these CTD's diseases or chemicals?",
+                quoted(values[ALT_IDS]).text);
     row_add_name(output_buf(), buf_span(&ctd->ids), values[NAME]);
     for (size_t role = SYNONYMS; role < ROLES; role++)
         for (struct span name; span_split(&values[role], '|', &name);)

@@ -47,15 +47,14 @@ static struct node *find_value(struct scratch *scratch, struct node *object, str
     return object;
 }
 
-// A list, as of tokens or a topic's words, is joined by spaces.
-static bool add_text(struct buf *out, const struct node *value)
+static bool add_text(struct buf *out, const struct node *value, char joint)
 {
     if (!node_is_array(value))
         return node_add_text(out, value);
     const struct node *item;
     for (size_t i = 0; (item = node_item(value, i)); i++) {
         if (i)
-            buf_add_char(out, ' ');
+            buf_add_char(out, joint);
         if (!node_add_text(out, item))
             return false;
     }
@@ -72,10 +71,12 @@ static void convert_line(void *context, void *memory, const struct record *recor
         struct node *value = find_value(scratch, object, column->name, buf_span(&column->folded));
         scratch->seen[i] |= value != NULL;
         scratch->value.len = 0;
-        if (!add_text(&scratch->value, value))
+        // A list that is the text holds tokens or a topic's words; one that is a label, ids.
+        bool is_text = i + 1 == columns->len;
+        if (!add_text(&scratch->value, value, is_text ? ' ' : '|'))
             fail_at(record->at, "%s holds objects or lists, not text; name a part of it, as in a.b",
                     quoted(column->name).text);
-        row_add_value(out, buf_span(&scratch->value), i + 1 < columns->len ? '\t' : '\n');
+        row_add_value(out, buf_span(&scratch->value), is_text ? '\n' : '\t');
     }
     node_free(object);
 }

@@ -76,16 +76,26 @@ static bool read_passage(struct pubtator *state, const struct record *record)
 static void write_mention(struct pubtator *state, const struct span *fields)
 {
     state->gold.len = 0;
-    // PubTator 3 writes "-" for no id, and BioRED joins the ids of a composite by commas.
+    // PubTator 3 writes "-" for no id. BioRED joins ids by commas, and genes have semicolons.
     if (!span_is(fields[GOLD], "-"))
-        for (struct span rest = fields[GOLD], ids; span_split(&rest, ',', &ids);)
-            ids_add(&state->gold, ids);
+        for (struct span rest = fields[GOLD], part; span_split(&rest, ',', &part);)
+            for (struct span ids; span_split(&part, ';', &ids);)
+                ids_add(&state->gold, ids);
     struct buf *out = output_buf();
     for (size_t i = DOC; i <= END; i++)
         row_add_value(out, fields[i], '\t');
     row_add_value(out, fields[TYPE], '\t');
     row_add_value(out, buf_span(&state->gold), '\t');
     row_add_value(out, fields[TEXT], '\n');
+}
+
+// In MedMentions a mention may have several, split by commas.
+static bool has_wanted_type(const struct pubtator *state, struct span types)
+{
+    for (struct span type; span_split(&types, ',', &type);)
+        if (filter_passes(&state->job->types, span_trim(type)))
+            return true;
+    return false;
 }
 
 static void read_annotation(struct pubtator *state, const struct record *record)
@@ -106,7 +116,7 @@ static void read_annotation(struct pubtator *state, const struct record *record)
     if (end < start || !span_trim(fields[TEXT]).len)
         fail_at(record->at, "the mention %s", end < start ? "ends before it starts" : "is empty");
     state->annotations++;
-    if (state->job->documents || !filter_passes(&state->job->types, fields[TYPE]))
+    if (state->job->documents || !has_wanted_type(state, fields[TYPE]))
         return;
     state->kept++;
     write_mention(state, fields);
