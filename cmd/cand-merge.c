@@ -3,12 +3,12 @@
 
 int main(int argc, char **argv)
 {
-    enum merge_method method = MERGE_TURNS;
-    size_t k = SIZE_MAX;
+    struct merge_options merge = {.method = MERGE_TURNS, .k = SIZE_MAX};
     const struct option_row options[] = {
-        OPTION_COUNT('k', "top", &k, 1, INT32_MAX, "keep the best N (all)"),
-        OPTION_CHOICE(0, "method", MERGE_METHOD_CHOICES, &method,
+        OPTION_COUNT('k', "top", &merge.k, 1, INT32_MAX, "keep the best N (all)"),
+        OPTION_CHOICE(0, "method", MERGE_METHOD_CHOICES, &merge.method,
                       "take turns, or reciprocal rank fusion (turns)"),
+        OPTION_FLAG(0, "per-concept", &merge.per_concept, "a row for each concept"),
         OPTIONS_END,
     };
     const struct tool tool = {
@@ -20,6 +20,6 @@ int main(int argc, char **argv)
         .options = options,
     };
     struct cli cli = cli_parse(&tool, argc, argv);
-    merge_candidates(&cli, method, k);
+    merge_candidates(&cli, merge);
     return output_close();
 }

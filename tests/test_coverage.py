@@ -183,6 +183,12 @@ def test_merge_keeps_a_name_that_comes_with_other_ids():
     assert run("cand-merge --end-mark a b").out == "m\t1\t1\tD1\tRF\nm\t2\t0.5\tD2\tRF\n\n"
 
 
+def test_merge_per_concept_keeps_the_first_name():
+    Path("a").write_text("m\t1\t1\tD1|X\tgout\nm\t2\t1\tD2\tflu\n")
+    Path("b").write_text("m\t1\t1\tD2\tgrippe\nm\t2\t1\tD1\tpodagra\n")
+    assert [row[-1] for row in rows(run("cand-merge --per-concept a b").out)] == ["gout", "grippe"]
+
+
 def test_merge_answers_when_a_stream_pauses_within_a_list():
     def row(mention, name, rank=1, score=1):
         return f"{mention}\t{rank}\t{score}\t{name}\t{name}\n"
@@ -210,7 +216,9 @@ def test_merge_refuses_mentions_that_do_not_line_up():
     fails("cand-merge - a", "a:2:", "(standard input) ends before", stdin="x\t0\t\t\t\n")
 
 
-@pytest.mark.parametrize("gold, noted", [("D1, D2", True), ("D1;D2", True), ("Flu, avian", False)])
+@pytest.mark.parametrize(
+    "gold, noted", [("D1, D2", True), ("D1;D2", True), ("D1 D2", True), ("Flu, avian", False)]
+)
 def test_gold_ids_joined_by_commas_are_pointed_out(gold, noted):
     done = run("coverage", f"D1\ta\t1\t1\tD1\ta\n{gold}\tb\t1\t1\tD1|D2\tb\n")
     assert ("counts as one id" in done.err) == noted

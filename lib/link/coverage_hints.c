@@ -61,7 +61,7 @@ void coverage_hints_add(struct coverage_hints *hints, const struct outcome *outc
         hints->tallies.items[prefix].seen++;
         hints->tallies.items[prefix].found += outcome->found_at[i] != RANK_NEVER;
         if (outcome->found_at[i] == RANK_NEVER && !hints->joined_ids.len &&
-            (is_list_of_ids(id, ',') || is_list_of_ids(id, ';')))
+            (is_list_of_ids(id, ',') || is_list_of_ids(id, ';') || is_list_of_ids(id, ' ')))
             buf_add(&hints->joined_ids, id);
     }
 }

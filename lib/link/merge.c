@@ -5,6 +5,7 @@
 #include "io/output.h"
 #include "link/candidates.h"
 #include "link/merge_input.h"
+#include "link/terminology.h"
 #include "run/map.h"
 #include "text/fold.h"
 
@@ -13,8 +14,7 @@ static const double rrf_offset = 60;
 
 struct merging {
     struct merge_input *input;
-    enum merge_method method;
-    size_t k;
+    struct merge_options options;
     const struct cli *cli;
 };
 
@@ -32,18 +32,25 @@ struct merger {
 };
 
 // The ids are part of a candidate's identity: one name may stand for two concepts in two rows.
-static void take(struct merger *merger, struct span row, size_t rank)
+static struct span identity(struct merger *merger, struct span row)
 {
     struct span ids = span_between(row.data, span_find(row, '\t'));
+    if (merger->job->options.per_concept)
+        return concept_of(ids);
     merger->key.len = 0;
     buf_add(&merger->key, ids);
     fold_text(&merger->folder, span_skip(row, ids.len), &merger->key);
-    uint32_t number = strtab_add(&merger->taken, buf_span(&merger->key));
+    return buf_span(&merger->key);
+}
+
+static void take(struct merger *merger, struct span row, size_t rank)
+{
+    uint32_t number = strtab_add(&merger->taken, identity(merger, row));
     if (number == merger->rows.len) {
         ARRAY_PUSH(merger->rows, row);
         ARRAY_PUSH(merger->fused, 0);
     }
-    if (merger->job->method == MERGE_RRF)
+    if (merger->job->options.method == MERGE_RRF)
         merger->fused.items[number] += 1 / (rrf_offset + (double)rank);
 }
 
@@ -51,7 +58,7 @@ static void take_turns(struct merger *merger)
 {
     strtab_clear(&merger->taken);
     merger->rows.len = merger->fused.len = 0;
-    size_t wanted = merger->job->method == MERGE_RRF ? TOPK_ALL : merger->job->k;
+    size_t wanted = merger->job->options.method == MERGE_RRF ? TOPK_ALL : merger->job->options.k;
     bool any_left = true;
     for (size_t rank = 1; any_left && merger->rows.len < wanted; rank++) {
         any_left = false;
@@ -68,14 +75,14 @@ static void take_turns(struct merger *merger)
 static void write_merged(struct merger *merger, struct span mention, struct buf *out)
 {
     const struct merging *job = merger->job;
-    bool fusing = job->method == MERGE_RRF;
+    bool fusing = job->options.method == MERGE_RRF;
     if (fusing) {
-        topk_start(&merger->best, job->k, 0);
+        topk_start(&merger->best, job->options.k, 0);
         for (size_t i = 0; i < merger->rows.len; i++)
             topk_offer(&merger->best, merger->fused.items[i], i);
         topk_sort(&merger->best);
     }
-    for (size_t i = 0; i < MIN(merger->rows.len, job->k); i++) {
+    for (size_t i = 0; i < MIN(merger->rows.len, job->options.k); i++) {
         struct hit hit = fusing ? merger->best.hits.items[i] : (struct hit){1 / (double)(i + 1), i};
         candidate_add(out, mention, i + 1, hit.score, merger->rows.items[hit.id], job->cli->format);
     }
@@ -126,9 +133,9 @@ static void finish(void *context, void *scratch)
     free(merger);
 }
 
-void merge_candidates(const struct cli *cli, enum merge_method method, size_t k)
+void merge_candidates(const struct cli *cli, struct merge_options options)
 {
-    struct merging merging = {merge_input_open(cli), method, k, cli};
+    struct merging merging = {merge_input_open(cli), options, cli};
     if (merge_input_header(merging.input))
         buf_add_field(output_buf(), merge_input_header(merging.input)->line, '\n');
     struct map_job job = {

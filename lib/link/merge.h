@@ -10,5 +10,11 @@ enum merge_method {
 };
 #define MERGE_METHOD_CHOICES "turns|rrf"
 
-// Merges the operands, keeping up to k candidates of each mention.
-void merge_candidates(const struct cli *cli, enum merge_method method, size_t k);
+struct merge_options {
+    enum merge_method method;
+    size_t k; // the most candidates of a mention
+    bool per_concept;
+};
+
+// Merges the operands.
+void merge_candidates(const struct cli *cli, struct merge_options options);
