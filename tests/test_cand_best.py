@@ -214,3 +214,10 @@ def test_accuracy_on_held_out_training_documents():
         run(f"cand-best -d medic --docs docs {options} -k 16 held-out > candidates")
         assert float(rows(run("coverage --match any -k 1 candidates").out)[1][1]) > top_1
         assert float(rows(run("coverage -k 16 candidates").out)[1][1]) > top_16
+
+
+def test_greek_letters_and_accents_find_their_ascii_names():
+    names = ["alpha-thalassemia", "beta-thalassemia", "Sjogren syndrome", "Sjogreen syndrome"]
+    Path("names").write_text("".join(name + "\n" for name in names))
+    done = run("cand-best -d names -k 1", "α-thalassemia\nβ thalassaemia\nSjögren's syndrome\n")
+    assert [row[-1] for row in rows(done.out)] == names[:3]

@@ -143,3 +143,9 @@ def test_tokenised_documents_and_a_missing_header_are_pointed_out():
 @pytest.mark.parametrize("tool", ["cand-cos", "cand-emb -v vectors", "cand-best"])
 def test_a_least_score_in_percent_is_refused(tool):
     fails(f"{tool} -d {TERMS} --min 70", "as a fraction", status=2)
+
+
+def test_a_title_in_a_field_of_its_own_is_part_of_the_document():
+    Path("terms").write_text("C1\tRenal failure\nC2\tRF\n")
+    Path("docs").write_text("n\tRenal failure (RF) in adults\tThe RF led to anemia.\n")
+    assert rows(run("cand-cos -d terms --docs docs -k 1", "n\tRF\n").out)[0][-2] == "C1"

@@ -42,6 +42,14 @@ enum unicode_kind unicode_kind(uint32_t code_point)
     }
 }
 
+uint32_t unicode_base_letter(uint32_t code_point)
+{
+    utf8proc_int32_t parts[EXPANSION_MOST];
+    utf8proc_ssize_t count = utf8proc_decompose_char((utf8proc_int32_t)code_point, parts,
+                                                     EXPANSION_MOST, UTF8PROC_DECOMPOSE, NULL);
+    return count > 0 ? (uint32_t)parts[0] : code_point;
+}
+
 static utf8proc_option_t options(bool fold_case)
 {
     return UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_IGNORE |

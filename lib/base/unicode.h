@@ -16,6 +16,8 @@ void utf8_add(struct buf *out, uint32_t code_point);
 // The columns that valid text takes up on a terminal.
 size_t unicode_width(struct span utf8);
 enum unicode_kind unicode_kind(uint32_t code_point);
+// The letter without its accents.
+uint32_t unicode_base_letter(uint32_t code_point);
 // Adds valid UTF-8 in NFKC, case-folded if asked, without invisible characters such as the soft
 // hyphen. Slow, and quadratic in a run of marks: text/fold.h is the way to call it.
 void unicode_normalise(struct span text, bool fold_case, struct buf *out);

@@ -20,9 +20,11 @@ static void read_texts(struct documents *documents, struct reader *reader)
         uint32_t number = strtab_add(&documents->ids, document_id(&record));
         if (number == documents->list.len)
             ARRAY_PUSH(documents->list, (struct document){0});
-        else
-            buf_add(&documents->list.items[number].text, SPAN(". "));
-        buf_add(&documents->list.items[number].text, record.text);
+        struct buf *text = &documents->list.items[number].text;
+        // A title is often a field of its own.
+        struct span rest = span_skip(record.line, record_field(&record, 0).len + 1);
+        for (struct span field; span_split(&rest, '\t', &field); buf_add(text, field))
+            buf_add(text, text->len ? SPAN(". ") : SPAN(""));
     }
 }
 

@@ -17,7 +17,8 @@ struct documents {
     ARRAY(struct document) list;
 };
 
-// A record's first label is its document's id. Records with the same id are one document.
+// A record's first label is its document's id, and all its other fields are text. Records with the
+// same id are one document.
 void documents_load(struct documents *documents, struct stream stream,
                     const struct terminology *terms, size_t threads);
 // The number of the document that the mention's first label names. Fails if there is none.

@@ -1,6 +1,7 @@
 #include "link/word_bag.h"
 
 #include "base/number.h"
+#include "base/unicode.h"
 #include "text/stem.h"
 
 enum {
@@ -15,6 +16,30 @@ static const char *const NUMERALS[] = {
     "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth",
     "1st|2nd|3rd|4th|5th|6th|7th|8th|9th|10th|11th|12th",
 };
+
+// From U+03B1 up.
+static const char *const GREEK_LETTERS[] = {
+    "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
+    "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
+    "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
+
+// Terminologies mostly keep to ASCII, and texts don't: accents go from Latin letters, and a Greek
+// letter that is no part of a Greek word is spelt out.
+static struct span in_ascii(struct span word, struct buf *scratch)
+{
+    size_t greek_letters = 0;
+    for (const char *at = word.data; at < span_end(word);)
+        greek_letters += unicode_base_letter(utf8_next(&at)) - 0x3b1 < COUNT_OF(GREEK_LETTERS);
+    scratch->len = 0;
+    for (const char *at = word.data; at < span_end(word);) {
+        uint32_t letter = utf8_next(&at), base = unicode_base_letter(letter);
+        if (greek_letters == 1 && letter - 0x3b1 < COUNT_OF(GREEK_LETTERS))
+            buf_add(scratch, span_of(GREEK_LETTERS[letter - 0x3b1]));
+        else
+            utf8_add(scratch, base < 0x80 ? base : letter);
+    }
+    return buf_span(scratch);
+}
 
 // "ae" and "oe" become "e", and "our" becomes "or", except in short words.
 static void add_american(struct buf *out, struct span word)
@@ -44,7 +69,8 @@ static struct span work_out_form(struct normaliser *normaliser, struct span toke
     }
     if (!normaliser->stemmer)
         normaliser->stemmer = stemmer_new("english");
-    add_american(respelt, token);
+    bool is_ascii = span_code_points(token) == token.len;
+    add_american(respelt, is_ascii ? token : in_ascii(token, &normaliser->ascii));
     return stemmer_stem(normaliser->stemmer, buf_span(respelt));
 }
 
@@ -103,6 +129,7 @@ void normaliser_release(struct normaliser *normaliser)
         stemmer_free(normaliser->stemmer);
     buf_release(&normaliser->plain);
     buf_release(&normaliser->tokens);
+    buf_release(&normaliser->ascii);
     buf_release(&normaliser->respelt);
     buf_release(&normaliser->words);
     strtab_release(&normaliser->seen);

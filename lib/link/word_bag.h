@@ -13,7 +13,7 @@ enum {
 struct normaliser {
     struct splitter splitter;
     struct stemmer *stemmer;
-    struct buf plain, tokens, respelt, words;
+    struct buf plain, tokens, ascii, respelt, words;
     struct strtab seen, forms;
     ARRAY(uint32_t) form_of; // by token seen
 };
