@@ -9,9 +9,11 @@ int main(int argc, char **argv)
         OPTION_TEXT(0, "known", "FILE", &link.known_path, "mentions with gold ids, to learn from"),
         OPTION_TEXT(0, "gold", "FIELD", &link.gold_field,
                     "the field of their gold ids (the one before the text)"),
+        OPTION_TEXT(0, "known-text", "FIELD", &link.known_text_field,
+                    "the field of their text (the last)"),
         OPTION_TEXT('v', "vectors", "FILE", &link.vectors_path, "word vectors, as for cand-emb"),
-        OPTION_TEXT(0, "write-weights", "FILE", &link.weights_path,
-                    "write the weight of each kind of evidence"),
+        OPTION_OUTPUT(0, "write-weights", &link.weights_path,
+                      "write the weight of each kind of evidence"),
         OPTIONS_END,
     };
     const struct tool tool = {
@@ -25,8 +27,11 @@ int main(int argc, char **argv)
     };
     struct cli cli = cli_parse(&tool, argc, argv);
     generate_options_settle(&link.generate, &cli);
-    if (link.gold_field && !link.known_path)
-        fail_usage("--gold picks a field of the known mentions, so it needs --known");
+    if ((link.gold_field || link.known_text_field) && !link.known_path)
+        fail_usage(
+            "--gold and --known-text pick fields of the known mentions, so they need --known");
+    if (link.gold_field && cli.text_field && !link.known_text_field)
+        fail_usage("--text is not for the known mentions; give --known-text too");
     link.generate.per_concept = false; // the linker's hits are concepts already
     link_mentions(&link, &cli);
     return output_close();

@@ -38,7 +38,7 @@ int main(int argc, char **argv)
         OPTION_TEXT(0, "mention-vectors", "FILE", &vectors.mention_vectors_path,
                     "with those, a .npy row for each mention"),
         OPTION_FLAG(0, "pack", &vectors.for_packing, "pack the terminology and vectors, for -d"),
-        OPTION_TEXT('o', "output", "FILE", &output, "where --pack writes"),
+        OPTION_OUTPUT('o', "output", &output, "where --pack writes"),
         OPTIONS_END,
     };
     const struct tool tool = {

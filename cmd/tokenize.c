@@ -14,8 +14,7 @@ int main(int argc, char **argv)
     const struct option_row options[] = {
         OPTION_FLAG(0, "topics", &job.topics, "read topics: each entry stays one entry"),
         OPTIONS_TOKEN_RULES(rules),
-        OPTION_TEXT(0, "stem-map", "FILE", &job.stem_map_path,
-                    "write each stem's most frequent form"),
+        OPTION_OUTPUT(0, "stem-map", &job.stem_map_path, "write each stem's most frequent form"),
         OPTION_TEXT(0, "unstem", "FILE", &rules->unstem, "map stems back by such a file"),
         OPTION_CHOICE(0, "invalid", "fail|replace", &invalid,
                       "what to do with invalid UTF-8 (fail)"),

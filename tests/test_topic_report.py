@@ -133,7 +133,7 @@ def test_a_model_of_stems_and_one_of_words():
         assert perplexity(f"{command} --summary") == expected
         assert "NA" not in run(command).out
     assert "give --stem LANG --stemmed" in run("topic-report -m stems text").err
-    assert "most tokens are outside" in run("topic-report -m stems --heldout text text").err
+    assert "of the tokens are outside" in run("topic-report -m stems --heldout text text").err
     assert "give --stemmed" in run("topic-report -m stems --stem en text").err
 
 

@@ -28,12 +28,13 @@ void import_lda_c(const struct import_job *job)
 
     struct reader *reader = model_file_open(job, ".beta", &path);
     size_t topic = 0;
-    for (struct record record; reader_next(reader, &record); topic++) {
-        model_write_parameter(topic, "alpha", &summary.alpha, 1);
+    for (struct record record; reader_next(reader, &record); topic++)
         write_topic(topic, &record, &vocabulary);
-    }
     if (topic != summary.topics)
         fail("%s: %zu topics, but num_topics is %" PRIu64, path.data, topic, summary.topics);
+    // All together, so that a copy that is cut off lacks its prior.
+    for (topic = 0; topic < summary.topics; topic++)
+        model_write_parameter(topic, "alpha", &summary.alpha, 1);
     reader_close(reader);
     buf_release(&path);
     strtab_release(&vocabulary);

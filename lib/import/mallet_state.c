@@ -137,12 +137,14 @@ static void write_model(struct state *state)
     qsort(state->cells.items, state->cells.len, sizeof *state->cells.items, compare_cells);
     const struct cell *cell = state->cells.items, *end = cell + state->cells.len;
     for (size_t topic = 0; topic < state->alpha.len; topic++) {
-        model_write_parameter(topic, "alpha", &state->alpha.items[topic], 1);
         model_write_parameter(topic, "default", &state->beta, 1);
         for (; cell < end && cell->topic == topic; cell++)
             model_write_weight(topic, strtab_key(&state->words, cell->word),
                                (double)cell->count + state->beta);
     }
+    // All together, so that a copy that is cut off lacks its prior.
+    for (size_t topic = 0; topic < state->alpha.len; topic++)
+        model_write_parameter(topic, "alpha", &state->alpha.items[topic], 1);
 }
 
 void import_mallet_state(const struct import_job *job)

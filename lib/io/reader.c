@@ -123,8 +123,7 @@ size_t reader_field(const struct reader *reader, const char *option, const char 
     return position + 1 == layout->text_field ? layout->fields - 1 : position - 1;
 }
 
-// The whole lines that have come so far, up to a limit; it never waits for more.
-static struct span early_lines(struct reader *reader)
+struct span reader_early_lines(struct reader *reader)
 {
     while (unread(reader).len < READ_BYTES && source_is_ready(reader->source)) {
         struct buf *pending = &reader->pending;
@@ -146,7 +145,7 @@ static void settle_layout(struct reader *reader, struct kept_line *kept)
     if (!kept->present || layout->fields || reader->stream.kind == STREAM_LINES)
         return;
     sniff_first_line(&reader->stream, &kept->record,
-                     reader->stream.kind > STREAM_TABLE ? early_lines(reader) : SPAN(""));
+                     reader->stream.kind > STREAM_TABLE ? reader_early_lines(reader) : SPAN(""));
     layout->fields = kept->record.fields;
     if (!reader->stream.text_field)
         return;
@@ -195,7 +194,8 @@ static void settle_line_ends(struct reader *reader)
     for (size_t i = 0; i < line.len; i++)
         if (text[i] == '\r')
             text[i] = '\n';
-    reader->pending.len -= text[line.len - 2] == '\n';
+    reader->newline_added = text[line.len - 2] != '\n';
+    reader->pending.len -= !reader->newline_added;
 }
 
 static void start_file(struct reader *reader, struct source *source)
@@ -228,7 +228,7 @@ static void find_first(struct reader *reader)
     settle_layout(reader, &reader->first);
     if (reader->first.present && reader->stream.kind > STREAM_TABLE)
         sniff_table(&reader->stream, reader->header.record.line, reader->position.at,
-                    early_lines(reader));
+                    reader_early_lines(reader));
 }
 
 struct reader *reader_adopt(struct source *source, struct stream stream)
@@ -273,6 +273,11 @@ const struct record *reader_header(const struct reader *reader)
 const struct record *reader_first(const struct reader *reader)
 {
     return reader->first.present ? &reader->first.record : NULL;
+}
+
+bool reader_lacks_last_newline(const struct reader *reader)
+{
+    return reader->newline_added;
 }
 
 const char *reader_name(const struct reader *reader)

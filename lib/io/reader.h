@@ -41,6 +41,11 @@ void reader_close(struct reader *reader);
 // With `keep_blank` it is NULL too while only blank lines have come.
 const struct record *reader_header(const struct reader *reader);
 const struct record *reader_first(const struct reader *reader);
+// Before any record is taken: the whole lines that have come so far, up to a limit, unchecked.
+// It never waits for more.
+struct span reader_early_lines(struct reader *reader);
+// At the end of the input.
+bool reader_lacks_last_newline(const struct reader *reader);
 // The name of the file being read.
 const char *reader_name(const struct reader *reader);
 // The position from 0, after --text has moved its field, of the one that `option` gave by name or

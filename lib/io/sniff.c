@@ -44,8 +44,9 @@ static bool is_csv(const struct stream *stream, const struct record *record)
     bool numbered_row =
         digits && digits + 1 < line.len && strchr(",;", line.data[digits]) &&
         (line.data[digits + 1] == '"' || (stream->kind == STREAM_TOPICS && line.data[0] == '0'));
-    return named_csv(record->at.file) || numbered_row || sniff_is_csv_header(stream, line, ',') ||
-           sniff_is_csv_header(stream, line, ';');
+    bool unnamed_index = line.len > 1 && line.data[0] == ',' && line.data[1] != ' ';
+    return named_csv(record->at.file) || numbered_row || unnamed_index ||
+           sniff_is_csv_header(stream, line, ',') || sniff_is_csv_header(stream, line, ';');
 }
 
 static bool is_counts(const struct record *record)
@@ -142,6 +143,13 @@ static const char *other_stream(const struct stream *stream, const struct record
     return NULL;
 }
 
+static bool has_two_spaces(struct span text)
+{
+    struct span first;
+    span_split(&text, ' ', &first);
+    return text.len && span_find(text, ' ');
+}
+
 void sniff_first_line(const struct stream *stream, const struct record *record, struct span early)
 {
     static const char *const expected[] = {
@@ -155,9 +163,12 @@ void sniff_first_line(const struct stream *stream, const struct record *record, 
     const char *found = outside_format(stream, record);
     if (found)
         fail_at(record->at, "this looks like %s", found);
-    if ((found = other_stream(stream, record, early)))
+    found = other_stream(stream, record, early);
+    if (found && is_model(record) && has_two_spaces(record_field(record, 1)))
+        fail_at(record->at, "the last field is a number, not the text; remove it with cut -f 1,2");
+    if (found)
         fail_at(record->at, "this looks like %s, not %s; are the arguments swapped?", found,
                 expected[stream->kind]);
     if (stream->kind != STREAM_TABLE)
-        sniff_header(stream, record);
+        sniff_header(stream, record, early);
 }

@@ -9,17 +9,19 @@ enum {
 
 static const char label_names[] =
     "|id|ids|doc|docid|doc_id|doc id|document|document_id|pmid|index|no|label|title|topic|topic_id|"
-    "topic id|model|gold|concept|concept_id|cui|code|key|year|date|author|url|file|filename";
+    "topic id|model|gold|concept|concept_id|cui|code|key|diseaseid|"
+    "year|date|author|url|file|filename";
 static const char text_names[] =
     "text|words|top_words|top words|terms|keywords|tokens|mention|name|"
-    "names|term|title|abstract|body|content|contents|representation";
+    "names|term|title|abstract|body|content|contents|representation|"
+    "description|sentence|entity|surface|synonym|str|diseasename";
 
 struct names {
     size_t fields, known;
     bool label_first, has_text;
 };
 
-// Also "review_id" and "clean_text".
+// Also "review_id", "clean_text" and "concept_name".
 static bool is_column_name(struct span field, const char *names)
 {
     field = span_trim(field);
@@ -28,7 +30,7 @@ static bool is_column_name(struct span field, const char *names)
     if (span_choice(field, names) >= 0)
         return true;
     struct span last = span_cut_last(&field, '_');
-    return !span_find(field, ' ') && span_choice(last, "id|text") >= 0 &&
+    return !span_find(field, ' ') && span_choice(last, "id|text|name") >= 0 &&
            span_choice(last, names) >= 0;
 }
 
@@ -63,7 +65,26 @@ bool sniff_is_csv_header(const struct stream *stream, struct span line, char sep
     return make_header(names) && (!may_be_text || 2 * names.known >= names.fields);
 }
 
-static bool is_clearly_record(const struct stream *stream, const struct record *first)
+static struct span without_last_digits(struct span text)
+{
+    while (text.len && is_ascii_digit(text.data[text.len - 1]))
+        text.len--;
+    return text;
+}
+
+// The lines start with labels such as C12 and C3, unlike the name ICD10 above A01.
+static bool are_ids_alike(struct span line, struct span next)
+{
+    struct span label = {0}, next_label = {0};
+    span_split(&line, '\t', &label);
+    span_split(&next, '\t', &next_label);
+    struct span stem = without_last_digits(label);
+    return stem.len < label.len && stem.len < next_label.len &&
+           span_equal(stem, without_last_digits(next_label));
+}
+
+static bool is_clearly_record(const struct stream *stream, const struct record *first,
+                              struct span later)
 {
     size_t words = 0;
     for (struct span rest = first->text, word; span_next_word(&rest, ' ', &word);)
@@ -71,15 +92,19 @@ static bool is_clearly_record(const struct stream *stream, const struct record *
     double number;
     if (first->fields > 1 && parse_real(record_field(first, 0), &number))
         return words > 1;
+    if (first->fields > 1 && are_ids_alike(first->line, later) &&
+        without_last_digits(first->text).len == first->text.len &&
+        !find_names(first->line, '\t').known)
+        return true;
     return stream->kind == STREAM_TOPICS && !stream->text_field && words > NAME_WORDS_MOST;
 }
 
-void sniff_header(const struct stream *stream, const struct record *first)
+void sniff_header(const struct stream *stream, const struct record *first, struct span early)
 {
     if (!stream->header && sniff_is_header(first->line))
         fail_at(first->at, "this line looks like a header; %s",
                 stream->header_allowed ? "give -H" : "remove it, as with tail -n +2");
-    if (stream->header && is_clearly_record(stream, first))
+    if (stream->header && is_clearly_record(stream, first, early))
         fail_at(first->at,
                 "this line is a %s, not a header; add a header or leave out -H, which is "
                 "for documents, topics and mentions alike",

@@ -111,6 +111,8 @@ static void read_mentions(struct loading *loading, struct reader *reader, const 
         fail_at(first->at, "a known mention needs its gold ids and a tab before its text");
     loading->gold_field =
         gold_field ? reader_field(reader, "--gold", gold_field) : first->fields - 2;
+    if (loading->gold_field == first->fields - 1)
+        fail_at(first->at, "--gold picks the field that is read as the text; give --known-text");
     for (struct record mention; reader_next(reader, &mention);) {
         check_mention_length(&mention);
         find_concepts(loading, record_field(&mention, loading->gold_field));

@@ -170,9 +170,12 @@ void link_mentions(const struct linker_options *options, const struct cli *cli)
         sources.documents = &documents;
         sources.contexts = contexts = contexts_new(&documents, &lexicon, cli->threads);
     }
-    if (options->known_path)
-        known_load(&known, cli_stream(cli, STREAM_MENTIONS, options->known_path),
-                   options->gold_field, &lexicon, sources.documents, cli->threads);
+    if (options->known_path) {
+        struct stream examples = cli_stream(cli, STREAM_MENTIONS, options->known_path);
+        examples.text_field = options->known_text_field;
+        known_load(&known, examples, options->gold_field, &lexicon, sources.documents,
+                   cli->threads);
+    }
 
     struct embedding embedding;
     struct generator vectors;

@@ -5,7 +5,7 @@
 
 struct linker_options {
     struct generate_options generate;
-    const char *known_path, *gold_field, *vectors_path, *weights_path;
+    const char *known_path, *gold_field, *known_text_field, *vectors_path, *weights_path;
 };
 
 // Reads mentions from the main input, and writes their candidates.

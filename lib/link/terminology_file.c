@@ -9,7 +9,8 @@
 
 enum {
     WRITE_BYTES = 256 << 10,
-    ROWS_TO_JUDGE = 100
+    ROWS_TO_JUDGE = 100,
+    ROWS_TO_JUDGE_LEAST = 3
 };
 
 static void read_index(struct terminology_builder *builder, struct reader *reader,
@@ -56,6 +57,7 @@ struct row_reading {
     ARRAY(struct terminology_builder *) builders;
     // Signs in the first rows, which tell name⇥id from id⇥name.
     atomic_size_t judged, ids_last, ids_first, phrases_first;
+    atomic_size_t numbers_last, lists_last; // which are no names
 };
 
 static void *start_builder(void *context)
@@ -90,6 +92,10 @@ static void add_row(void *context, void *builder, const struct record *record, s
         reading->ids_last += looks_like_id(record->text);
         reading->ids_first += looks_like_id(first);
         reading->phrases_first += span_find(first, ' ') && !span_find(first, '|');
+        double number;
+        reading->numbers_last +=
+            record->fields == 2 && parse_real(span_trim(record->text), &number);
+        reading->lists_last += record->fields == 2 && span_find(record->text, '|');
     }
     struct buf id = {0};
     struct span ids = record->fields == 2 ? record->labels : own_id(record->text, &id);
@@ -111,6 +117,15 @@ static void read_rows(struct row_reading *reading, struct reader *reader, size_t
     if (reading->ids_last == reading->judged && reading->phrases_first > reading->ids_first)
         fail_at((struct place){reader_name(reader), 0},
                 "the names seem to come before the ids; a terminology has the ids first");
+    if (reading->judged >= ROWS_TO_JUDGE_LEAST && reading->numbers_last == reading->judged &&
+        !reading->ids_first)
+        fail_at((struct place){reader_name(reader), 0},
+                "the names would all be numbers; put the ids first, or for a list of words and "
+                "counts, take the words with cut -f 1");
+    if (reading->lists_last >= ROWS_TO_JUDGE_LEAST && 3 * reading->lists_last > reading->judged)
+        fail_at(
+            (struct place){reader_name(reader), 0},
+            "rows seem to hold several names, split by '|'; a terminology has a row for each name");
 }
 
 void terminology_open(struct terminology *terms, struct stream stream,

@@ -1,6 +1,8 @@
 #include "run/cli.h"
 
 #include <getopt.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "io/output.h"
 #include "run/threads.h"
@@ -83,6 +85,7 @@ static void set_option(const struct option_row *row, const char *argument, bool 
         *(bool *)row->target = true;
         break;
     case OPTION_IS_TEXT:
+    case OPTION_IS_OUTPUT:
         // The second would silently replace the first, which may be a whole input.
         if (again && strcmp(*(const char **)row->target, argument) != 0)
             fail_usage("--%s is given twice", row->name);
@@ -96,6 +99,8 @@ static void set_option(const struct option_row *row, const char *argument, bool 
         set_number(row, span_of(argument));
         break;
     case OPTION_IS_CHOICE:
+        if (again && *(int *)row->target != span_choice(span_of(argument), row->value))
+            fail_usage("--%s is given twice", row->name);
         *(int *)row->target = span_choice(span_of(argument), row->value);
         if (*(int *)row->target < 0)
             fail_usage("--%s takes %s, not %s", row->name, row->value,
@@ -140,6 +145,31 @@ static void read_arguments(const struct tool *tool, const struct table *table, s
     cli->operand_count = (size_t)(argc - optind);
 }
 
+static bool is_same_file(const struct stat *output, const char *path)
+{
+    struct stat input;
+    return path && (strcmp(path, "-") ? stat(path, &input) : fstat(STDIN_FILENO, &input)) == 0 &&
+           input.st_dev == output->st_dev && input.st_ino == output->st_ino;
+}
+
+static void protect_inputs(const struct table *table, const struct cli *cli,
+                           const struct option_row *writing)
+{
+    const char *path = *(const char **)writing->target;
+    struct stat output;
+    if (!path || stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+        return;
+    bool is_input = is_same_file(&output, "-");
+    for (size_t i = 0; i < cli->operand_count; i++)
+        is_input |= is_same_file(&output, cli->operands[i]);
+    for (const struct option_row *row = table->rows; row < table->rows + table->count; row++)
+        is_input |=
+            row->type == OPTION_IS_TEXT && is_same_file(&output, *(const char **)row->target);
+    if (is_input)
+        fail_usage("--%s would replace %s, which is an input", writing->name,
+                   quoted(span_of(path)).text);
+}
+
 struct cli cli_parse(const struct tool *tool, int argc, char **argv)
 {
     diag_init(tool->name);
@@ -155,6 +185,9 @@ struct cli cli_parse(const struct tool *tool, int argc, char **argv)
         exit(output_close());
     if (strpbrk(cli.format.na, "\t\r\n"))
         fail_usage("--na can't hold a tab or a line end");
+    for (size_t i = 0; i < table.count; i++)
+        if (table.rows[i].type == OPTION_IS_OUTPUT)
+            protect_inputs(&table, &cli, &table.rows[i]);
     return cli;
 }
 

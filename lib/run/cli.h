@@ -7,6 +7,7 @@
 enum option_type {
     OPTION_IS_FLAG,   // bool
     OPTION_IS_TEXT,   // const char *
+    OPTION_IS_OUTPUT, // const char *: a file to write, which must not be an input
     OPTION_IS_LIST,   // struct text_list: may be given several times
     OPTION_IS_COUNT,  // size_t
     OPTION_IS_REAL,   // double
@@ -34,6 +35,8 @@ struct option_row {
     {letter, name, NULL, OPTION_IS_FLAG, (bool *){target}, 0, 0, help}
 #define OPTION_TEXT(letter, name, value, target, help) \
     {letter, name, value, OPTION_IS_TEXT, (const char **){target}, 0, 0, help}
+#define OPTION_OUTPUT(letter, name, target, help) \
+    {letter, name, "FILE", OPTION_IS_OUTPUT, (const char **){target}, 0, 0, help}
 #define OPTION_LIST(letter, name, value, target, help) \
     {letter, name, value, OPTION_IS_LIST, (struct text_list *){target}, 0, 0, help}
 #define OPTION_COUNT(letter, name, target, least, most, help) \

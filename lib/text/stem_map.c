@@ -1,8 +1,14 @@
 #include "text/stem_map.h"
 
+#include <sys/stat.h>
+
 #include "io/output.h"
 #include "io/reader.h"
 #include "text/stem.h"
+
+enum {
+    JUDGED_BYTES = 4096
+};
 
 void form_counts_add(struct form_counts *counts, struct span form, uint64_t times)
 {
@@ -38,6 +44,24 @@ static int compare_forms(const void *left, const void *right)
     if (a->count != b->count)
         return a->count > b->count ? -1 : 1;
     return span_compare(a->form, b->form);
+}
+
+void stem_map_check_target(const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return;
+    struct source *source = source_open(path);
+    struct buf start = {0};
+    source_append(source, &start, JUDGED_BYTES);
+    size_t spaces = 0;
+    for (size_t i = 0; i < start.len; i++)
+        spaces += start.data[i] == ' ';
+    if (spaces > 1)
+        fail_usage("--stem-map would replace %s, which is no stem map; is the map's name missing?",
+                   quoted(span_of(path)).text);
+    buf_release(&start);
+    source_close(source);
 }
 
 void stem_map_write(const struct form_counts *counts, const char *language, const char *path)

@@ -13,10 +13,12 @@ static void tokenize_record(void *context, void *tokenizer, const struct record 
 {
     const struct tokenize_job *job = context;
     buf_add(out, record->labels);
-    if (job->topics)
+    if (job->topics) {
+        note_split_phrase(record->text, record->at);
         tokenize_topic(tokenizer, record->text, record->at, out);
-    else
+    } else {
         tokenize_text(tokenizer, record->text, out);
+    }
     buf_add_char(out, '\n');
 }
 
@@ -29,6 +31,8 @@ static void finish(void *context, void *tokenizer)
 void tokenize_stream(struct tokenize_job *job, struct stream input, size_t threads)
 {
     job->rules.count_forms = job->stem_map_path;
+    if (job->stem_map_path)
+        stem_map_check_target(job->stem_map_path);
     token_rules_load(&job->rules);
     input.keep_blank = true;
     struct reader *reader = reader_open(input);

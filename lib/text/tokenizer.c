@@ -217,6 +217,17 @@ bool topic_next_entry(struct span *rest, struct span *entry)
     return entry->len;
 }
 
+void note_split_phrase(struct span words, struct place at)
+{
+    size_t commas = 0;
+    struct span phrase = {0};
+    for (struct span entry; span_split(&words, ',', &entry); commas += words.data != NULL)
+        if (!phrase.len && span_find(span_trim(entry), ' '))
+            phrase = span_trim(entry);
+    if (commas > 1 && phrase.len)
+        note_at(at, "%s is split into words; for a phrase, join them with _", quoted(phrase).text);
+}
+
 // Joins the tokens with '_', and returns the number of parts.
 static size_t join_parts(char *tokens, size_t len)
 {

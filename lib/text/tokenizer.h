@@ -33,3 +33,5 @@ void tokenize_topic(struct tokenizer *tokenizer, struct span words, struct place
                     struct buf *out);
 // Takes the next entry off a topic as people type it: split at spaces, commas and semicolons.
 bool topic_next_entry(struct span *rest, struct span *entry);
+// Points out a phrase in a topic whose entries are split by commas, as spaces split them too.
+void note_split_phrase(struct span words, struct place at);

@@ -57,6 +57,7 @@ void count_topics(const struct cooc_job *job, const struct topic_set *topics)
 {
     struct counting counting = {cooc_new(topics, &job->windows), job->as_is};
     struct reader *reader = reader_open(job->corpus);
+    refuse_swapped(&topics->shapes, reader);
     map_run(
         &(struct map_job){
             .context = &counting, .start = start, .each_batch = count_batch, .finish = finish},

@@ -240,6 +240,9 @@ void counts_read(struct stream stream, struct window window, struct counts *coun
     if (!wanted)
         fail_no_window(&reading);
     take_counts(&reading, wanted, counts, keys);
+    if (reader_lacks_last_newline(reader))
+        note_at(reading.whole, "the last line has no newline, unlike cooc-count's; if the file is "
+                               "cut off, its total and all scores are wrong");
     for (size_t i = 0; i < reading.sections.len; i++) {
         strtab_release(&reading.sections.items[i].words);
         free(reading.sections.items[i].of_word.items);

@@ -37,6 +37,11 @@ size_t title_field_of(const struct reader *documents, const char *chosen)
          span_split(&rest, '\t', &name); field++)
         if (span_equal_nocase(span_trim(name), SPAN("title")))
             return field;
+    uint64_t number;
+    struct span last = labels > 1 ? record_field(reader_first(documents), labels - 1) : SPAN("");
+    if (parse_count(span_trim(last), &number))
+        note_at(reader_first(documents)->at,
+                "%s is taken as the title, as it stands just before the text", quoted(last).text);
     return labels ? labels - 1 : TITLE_NONE;
 }
 
@@ -84,6 +89,7 @@ static void finish(void *context, void *scratch)
 static void read_corpus(struct searching *searching, const struct cli *cli)
 {
     struct reader *reader = reader_open(cli_stream(cli, STREAM_DOCUMENTS, NULL));
+    refuse_swapped(&searching->topics.shapes, reader);
     if (reader_first(reader))
         searching->title_field = title_field_of(reader, searching->job->title_field);
     if (searching->title_field == TITLE_NONE)

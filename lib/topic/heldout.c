@@ -172,6 +172,17 @@ double heldout_perplexity(const struct heldout_score *score)
     return score->tokens ? portable_exp(heldout_log_perplexity(score)) : NAN;
 }
 
+void heldout_note_oov(const struct heldout_score *total, const struct heldout_settings *settings,
+                      struct place at)
+{
+    uint64_t all = total->oov + total->tokens * (settings->method == HELDOUT_COMPLETION ? 2 : 1);
+    if (total->tokens && 3 * total->oov > all)
+        note_at(at,
+                "%.0f%% of the tokens are outside the vocabulary, and not scored; give the --stop "
+                "and --stem that training used",
+                100 * (double)total->oov / (double)all);
+}
+
 void heldout_explain(const struct heldout_score *score, const struct model *model, struct place at)
 {
     if (!score->documents)

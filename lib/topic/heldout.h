@@ -82,5 +82,8 @@ void heldout_score_add(struct heldout_score *total, const struct heldout_score *
 // NaN with no tokens.
 double heldout_log_perplexity(const struct heldout_score *score);
 double heldout_perplexity(const struct heldout_score *score);
+// Points out a total with so many unknown words that the text may be tokenised otherwise.
+void heldout_note_oov(const struct heldout_score *total, const struct heldout_settings *settings,
+                      struct place at);
 // Says on standard error why a score is infinite or has no perplexity, if that is so.
 void heldout_explain(const struct heldout_score *score, const struct model *model, struct place at);

@@ -4,6 +4,10 @@
 #include "base/weight.h"
 #include "topic/model_rows.h"
 
+enum {
+    CUT_WORDS_LEAST = 100 // a smaller model may have been typed
+};
+
 // A topic's total weight, in two parts, as some terms may be too small for a double.
 struct total {
     double plain;
@@ -42,6 +46,22 @@ static struct total *sum_topics(const struct model_rows *rows, struct place file
                     quoted(strtab_key(&rows->topics, k)).text);
     }
     return totals;
+}
+
+// Every topic lists all the words, but for the last, which stops partway through them.
+static void refuse_cut_off(const struct model_rows *rows, const struct total *totals,
+                           struct place file)
+{
+    size_t words = rows->words.count, count = rows->weights.len;
+    struct model_row last = rows->weights.items[count - 1];
+    size_t listed = totals[last.topic].listed;
+    if (words >= CUT_WORDS_LEAST && listed < words && listed == last.word + 1 &&
+        count - listed == (rows->topics.count - 1) * words &&
+        !rows->parameters.items[last.topic].has_default)
+        fail_at(file,
+                "the model is cut off: topic %s stops after %zu of the %zu words; if not, "
+                "give it the row 'default 0'",
+                quoted(strtab_key(&rows->topics, last.topic)).text, listed, words);
 }
 
 static double normalised(double weight, const struct total *total)
@@ -150,6 +170,7 @@ struct model *model_read(struct stream stream, size_t threads)
         fail_at(file, "the model has no words");
 
     struct total *totals = sum_topics(&rows, file);
+    refuse_cut_off(&rows, totals, file);
     index_by_word(model, &rows, totals);
     free(rows.weights.items);
     model->topics = rows.topics;

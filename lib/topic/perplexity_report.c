@@ -123,6 +123,8 @@ void perplexity_report(const struct perplexity_job *job, const struct model *mod
     map_run(&scoring, reader, cli->threads);
     if (!job->per_document || empty)
         heldout_explain(&report.total, model, (struct place){reader_name(reader), 0});
+    if (!job->settings.vocabulary)
+        heldout_note_oov(&report.total, &job->settings, (struct place){reader_name(reader), 0});
     if (!job->per_document && !job->no_header)
         add_header(output_buf());
     if (!job->per_document)

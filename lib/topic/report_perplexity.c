@@ -148,11 +148,7 @@ void report_perplexity(struct report *report, struct reader *heldout)
                               .finish = finish},
             heldout, report->cli->threads);
     add_columns(report, &pass, (struct place){reader_name(heldout), 0});
-    if (pass.totals[0].oov >
-        pass.totals[0].tokens * (pass.settings.method == HELDOUT_COMPLETION ? 2 : 1))
-        note_at((struct place){reader_name(heldout), 0},
-                "most tokens are outside the vocabulary; give the --stop and --stem that the "
-                "models were trained with");
+    heldout_note_oov(&pass.totals[0], &pass.settings, (struct place){reader_name(heldout), 0});
     add_remark(report, &pass, reader_name(heldout));
     spellings_release(&pass.spellings);
     strtab_release(&pass.shared);

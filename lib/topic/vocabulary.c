@@ -2,6 +2,10 @@
 
 #include "io/reader.h"
 
+enum {
+    TABLE_LINES_LEAST = 3
+};
+
 void buf_add_word(struct buf *out, struct span word)
 {
     char *at = buf_reserve(out, word.len);
@@ -10,12 +14,31 @@ void buf_add_word(struct buf *out, struct span word)
     out->len += word.len;
 }
 
+static bool is_separator(char byte)
+{
+    return byte == ' ' || byte == ',' || byte == ';' || byte == ':';
+}
+
+// Quoted, or with a number in a cell before or after the word.
+static bool is_table_row(struct span line)
+{
+    size_t start = 0, end = line.len - 1;
+    while (start < end && is_ascii_digit(line.data[start]))
+        start++;
+    while (end > 0 && is_ascii_digit(line.data[end]))
+        end--;
+    return (start > 0 && is_separator(line.data[start])) ||
+           (end < line.len - 1 && is_separator(line.data[end])) ||
+           (line.len > 2 && line.data[0] == '"' && line.data[line.len - 1] == '"');
+}
+
 void vocabulary_read(struct strtab *words, const char *path, bool numbered)
 {
     struct reader *reader =
         reader_open((struct stream){.kind = STREAM_LINES, .path = path, .keep_blank = true});
     struct buf word = {0};
     struct place gap = {0};
+    size_t table_rows = 0;
     for (struct record record; reader_next(reader, &record);) {
         struct span line = span_trim(record.line);
         if (!line.len) {
@@ -29,6 +52,7 @@ void vocabulary_read(struct strtab *words, const char *path, bool numbered)
                     numbered ? "sort the rows by the words' numbers, then " : "");
         if (numbered && gap.line)
             fail_at(gap, "a blank line, where lines number the words; remove it, or name its word");
+        table_rows += is_table_row(line);
         word.len = 0;
         buf_add_word(&word, line);
         if (!strtab_add_new(words, buf_span(&word)) && numbered)
@@ -36,6 +60,10 @@ void vocabulary_read(struct strtab *words, const char *path, bool numbered)
     }
     if (!words->count)
         fail_at((struct place){reader_name(reader), 0}, "the vocabulary has no words");
+    if (table_rows >= TABLE_LINES_LEAST && table_rows + 1 >= words->count)
+        fail_at((struct place){reader_name(reader), 0},
+                "a vocabulary has one word a line, but this has numbers or quotes too; pick the "
+                "words with cut or to-tsv csv");
     buf_release(&word);
     reader_close(reader);
 }

@@ -1,0 +1,142 @@
+"""Honest mistakes with files and arguments, which must not end in a plausible number or a loss."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import EXAMPLE_DATA, fails, rows, run
+
+
+@pytest.fixture(autouse=True)
+def example_data(in_scratch_folder):
+    shutil.copytree(EXAMPLE_DATA, ".", dirs_exist_ok=True)
+    run("tokenize corpus.tsv > tokens")
+
+
+@pytest.mark.parametrize("tool", ["cooc-count", "doc-search", "topic-report"])
+def test_swapped_topics_and_corpus(tool):
+    fails(f"{tool} -t tokens topics.tsv", "topics.tsv: this looks like topics", "swapped")
+    run(f"{tool} -t topics.tsv topics.tsv")
+    run(f"{tool} -t tokens tokens")
+
+
+def test_a_second_file_of_topics_is_not_counted_as_documents():
+    run("head -n 3 topics.tsv > more; head -n 4 corpus.tsv > a; tail -n +5 corpus.tsv > b")
+    for operands in ("more corpus.tsv", "corpus.tsv more"):
+        fails(f"topic-report -t topics.tsv {operands}", "more: this looks like more topics")
+    report = "topic-report --format tsv -t topics.tsv"
+    assert run(f"{report} a b").out == run(f"{report} corpus.tsv").out
+
+
+@pytest.mark.parametrize(
+    "topics, cause",
+    [
+        ("0\triver water rain\t0.31\n1\tloan bank money\t0.2\n", "last field is a number"),
+        (",0,1,2\n0,river,water,rain\n1,loan,bank,money\n", "to-tsv csv"),
+    ],
+)
+def test_topics_in_a_table(topics, cause):
+    fails("cooc-count -t - tokens", cause, stdin=topics)
+
+
+@pytest.mark.parametrize("command", ["tokenize --topics", "topic-report -t - corpus.tsv"])
+def test_a_phrase_between_commas_is_pointed_out(command):
+    assert "'heavy rain' is split" in run(command, "river, heavy rain, water\n").err
+    assert "is split" not in run(command, "river, heavy_rain, water\n").err
+
+
+@pytest.mark.parametrize(
+    "command, victim",
+    [
+        ("tokenize --stem en --stem-map corpus.tsv corpus.tsv", "corpus.tsv"),
+        ("tokenize --stem en --stem-map corpus.tsv", "corpus.tsv"),
+        ("tokenize --stem en --stem-map corpus.tsv heldout.tsv", "corpus.tsv"),
+        ("tokenize --stem en --stem-map ./vocabulary.txt < vocabulary.txt", "vocabulary.txt"),
+        ("cand-best -d terminology.tsv --write-weights mentions.tsv mentions.tsv", "mentions.tsv"),
+        ("cand-emb -d terminology.tsv -v vectors.txt --pack -o vectors.txt", "vectors.txt"),
+    ],
+)
+def test_an_output_never_replaces_an_input(command, victim):
+    fails(command, "would replace", status=2)
+    assert Path(victim).read_bytes() == (EXAMPLE_DATA / victim).read_bytes()
+
+
+def test_a_stem_map_replaces_an_older_one():
+    for text in ("rivers", "loans"):
+        run("tokenize --stem en --stem-map map", text)
+    assert Path("map").read_text() == "loan\tloans\n"
+
+
+def test_two_measures_are_not_one():
+    fails("pmi -t topics.tsv --measure c_npmi --measure c_v", "given twice", status=2)
+
+
+def test_counts_that_may_be_cut_within_their_total():
+    scoring = "cooc-count -t topics.tsv tokens | head -c -{} | umass -t topics.tsv"
+    whole, cut = run(scoring.format(0)), run(scoring.format(1))
+    assert cut.out == whole.out and "no newline" in cut.err and not whole.err
+
+
+def test_a_dense_model_that_is_cut_off():
+    lines = [f"{topic}\tw{word}\t{1 + word}\n" for topic in range(3) for word in range(200)]
+    fails("top-words", "topic '2' stops after 150 of the 200", stdin="".join(lines[:550]))
+    assert len(rows(run("top-words", "".join(lines[:550]) + "2\t\tdefault 0\n").out)) == 3
+
+
+@pytest.mark.parametrize("importing", ["mallet-state state", "lda-c --vocab vocabulary.txt l"])
+def test_an_imported_model_is_refused_wherever_it_is_cut(importing):
+    state = ["#doc source pos typeindex type topic", "#alpha : 0.5 0.25", "#beta : 0.01"]
+    Path("state").write_text("\n".join([*state, "0 NA 0 0 river 0", "0 NA 1 1 loan 1", ""]))
+    Path("l.other").write_text("num_topics 2\nnum_terms 4\nalpha 0.1\n")
+    Path("l.beta").write_text("-1 -2 -3 -4\n-4 -3 -2 -1\n")
+    Path("text").write_text("river loan\n")
+    model = run(f"to-tsv {importing}").out.splitlines(keepends=True)
+    run("perplex -m - text", "".join(model))
+    for lines in range(len(model)):
+        assert run("perplex -m - text", "".join(model[:lines]), status=None).returncode
+
+
+def test_held_out_text_that_is_mostly_unknown():
+    assert "50% of the tokens" in run("perplex -m model.tsv", "river zebra\n").err
+    assert not run("perplex -m model.tsv", "river river river zebra\n").err
+
+
+@pytest.mark.parametrize("form", ["{0},{1}", "{0} {1}", "{1} {0}", '"{1}"'])
+def test_a_vocabulary_with_numbers_or_quotes(form):
+    words = enumerate(Path("vocabulary.txt").read_text().split())
+    Path("v").write_text("".join(form.format(*word) + "\n" for word in words))
+    fails("to-tsv npy --vocab v weights.npy", "v: a vocabulary has one word a line")
+
+
+def test_a_number_taken_as_the_title():
+    done = run("doc-search -t topics.tsv", "Rivers\t17\triver water\n")
+    assert "'17' is taken as the title" in done.err
+
+
+@pytest.mark.parametrize(
+    "terminology, cause",
+    [
+        ("house\t200\nthe\t5000\ncat\t7\n", "cut -f 1"),
+        ("C1\tgout|podagra\nC2\tflu|grippe\nC3\tacne\nC4\tTB|phthisis\n", "a row for each name"),
+        ("CUI\tSTR\nC1\tgout\n", "header"),
+        ("concept_id\tconcept_name\nC1\tgout\n", "header"),
+        ("DiseaseID\tDiseaseName\nC1\tgout\n", "header"),
+    ],
+)
+def test_a_terminology_of_another_shape(terminology, cause):
+    fails("cand-cos -d - mentions.tsv", cause, stdin=terminology)
+
+
+def test_a_mention_is_not_lost_as_a_header():
+    fails("cand-cos -H -d terminology.tsv", "not a header", stdin="C12\tgout\nC01\tbreast ca\n")
+    for header in ("C1\tC2", "ICD10\tdiagnosis"):
+        done = run("cand-cos -H -k 1 -d terminology.tsv", f"{header}\nC12\tgout\n")
+        assert len(rows(done.out)) == 2
+
+
+def test_known_mentions_with_their_text_first():
+    Path("known").write_text("podagra\tC12\n")
+    link = "cand-best -d terminology.tsv -k 1 --known known --gold 2"
+    fails(link, "give --known-text", stdin="podagra\n")
+    fails(f"{link} --text 1 known", "give --known-text", status=2)
+    assert rows(run(f"{link} --known-text 1", "podagra\n").out)[0][-2] == "C12"
