@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, fails, run
+from harness import ROOT, fails, rows, run
 from vector_oracle import binary_vectors, check_full_lists
 
 
@@ -108,3 +108,11 @@ def test_bad_models(model, cause):
     Path("model").write_text(model)
     Path("names").write_text("a\n")
     fails("cand-emb -d names -v <(echo a 1 0) --bpe model", "model", cause)
+
+
+def test_a_word_of_unknown_characters_matches_nothing():
+    Path("model.vocab").write_text("<unk>\t0\n▁a\t-0\n▁\t-1\na\t-2\n")
+    Path("vectors").write_text("▁a 1 1\n▁ 1 0\na 0 1\n")
+    Path("names").write_text("火山\na\n")
+    done = run("cand-emb -d names -v vectors --bpe model.vocab", "диабет\na\n")
+    assert [row[-1] for row in rows(done.out)] == ["", "a"]

@@ -32,9 +32,16 @@ static void add_subwords(const struct phrase_vectors *phrases, struct phrase_scr
     if (number == scratch->split_ends.len) {
         scratch->pieces.len = 0;
         bpe_split(&phrases->bpe, &scratch->bpe, token, &scratch->pieces);
+        size_t first = scratch->split_units.len;
+        bool has_meaning = false; // which the mark of a word's start lacks
         for (struct span rest = buf_span(&scratch->pieces), piece;
-             span_next_word(&rest, ' ', &piece);)
-            ARRAY_PUSH(scratch->split_units, strtab_find(&phrases->units, piece));
+             span_next_word(&rest, ' ', &piece);) {
+            uint32_t unit = strtab_find(&phrases->units, piece);
+            has_meaning |= unit != STRTAB_NONE && !span_is(piece, "\u2581");
+            ARRAY_PUSH(scratch->split_units, unit);
+        }
+        if (!has_meaning && scratch->split_units.len > first)
+            scratch->split_units.items[first] = STRTAB_NONE;
         ARRAY_PUSH(scratch->split_ends, scratch->split_units.len);
     }
     const size_t *ends = scratch->split_ends.items;
