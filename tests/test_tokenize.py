@@ -130,3 +130,8 @@ def test_a_dropped_part_of_a_topic_word_is_reported():
     done = run("tokenize --topics --stop en", "T-cell covid-19 vitamin_d gene\n")
     assert done.out == "cell covid_19 vitamin gene\n"
     assert "'t-cell', which leaves 'cell'" in done.err and done.err.count("dropped") == 2
+
+
+def test_a_least_length_spares_scripts_without_spaces():
+    assert run("tokenize --min-length 2", "糖尿病 a in\n").out == "糖 尿 病 in\n"
+    assert run("tokenize --min-length 2 --segmented", "糖尿病 的 a\n").out == "糖尿病\n"

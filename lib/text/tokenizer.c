@@ -92,7 +92,9 @@ static void add_token(struct tokenizer *tokenizer, struct span token, struct buf
         return;
     size_t start = out->len;
     for (struct span word; span_split(&token, '_', &word);) {
-        if (span_code_points(word) < rules->min_length || is_stop_word(tokenizer, word))
+        bool is_short = span_code_points(word) < rules->min_length &&
+                        !is_lone_letter(&tokenizer->splitter, word);
+        if (is_short || is_stop_word(tokenizer, word))
             continue;
         if (rules->count_forms)
             form_counts_add(&tokenizer->forms, word, 1);

@@ -105,6 +105,11 @@ void split_tokens(struct splitter *splitter, struct span text, struct buf *out)
     out->len += (size_t)(to - start);
 }
 
+bool is_lone_letter(const struct splitter *splitter, struct span token)
+{
+    return token.len && !splitter->segmented && is_written_without_spaces(utf8_next(&token.data));
+}
+
 void splitter_release(struct splitter *splitter)
 {
     folder_release(&splitter->folder);

@@ -14,4 +14,6 @@ struct splitter {
 
 // Adds the tokens, split by single spaces. The text is as fold_text needs it.
 void split_tokens(struct splitter *splitter, struct span text, struct buf *out);
+// True for a token that is a character of a script without spaces, and so only part of a word.
+bool is_lone_letter(const struct splitter *splitter, struct span token);
 void splitter_release(struct splitter *splitter);
