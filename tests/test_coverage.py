@@ -207,6 +207,14 @@ def test_merge_answers_when_a_stream_pauses_within_a_list():
         assert tool.communicate()[0].decode() == row("z", "C")
 
 
+@pytest.mark.parametrize("ending", ["other\t1\t1\tD1\ta\n", "m9000\t1\t1\tD1\ta\nbad\n"])
+def test_merge_writes_what_comes_before_a_fault(ending):
+    lines = [f"m{number}\t1\t1\tD1\ta\n" for number in range(9001)]
+    Path("a").write_text("".join(lines))
+    done = run_everywhere("cand-merge {j} a -", "".join(lines[:-1]) + ending, status=1)
+    assert done.out.startswith("".join(lines[:-1]) + "\x18")
+
+
 def test_merge_refuses_mentions_that_do_not_line_up():
     Path("a").write_text("x\t0\t\t\t\ny\t0\t\t\t\n")
     fails(

@@ -108,7 +108,7 @@ static void merge_lists(void *context, void *scratch, struct batch *batch)
 {
     struct merger *merger = scratch;
     size_t streams = merge_input_streams(((struct merging *)context)->input);
-    for (size_t part = 0; part < merger->lists.ends.len; part += 1 + streams) {
+    for (size_t part = 0; part + streams < merger->lists.ends.len; part += 1 + streams) {
         merger->left.len = 0;
         for (size_t i = 1; i <= streams; i++)
             ARRAY_PUSH(merger->left, mention_lists_part(&merger->lists, part + i));

@@ -40,7 +40,7 @@ struct map_worker {
     bool has_worked;
     void *scratch;
     uint64_t ticket;
-    bool has_turn;
+    bool has_turn, is_taking;
     struct batch batch;
     size_t answered; // the bytes of batch.out that are whole answers
     struct buf notes;
@@ -74,6 +74,12 @@ static void deliver_early(void *context)
     struct map_worker *worker = context;
     if (worker->has_turn)
         return;
+    if (worker->is_taking) {
+        const struct map_job *job = worker->map->job;
+        worker->is_taking = false;
+        job->each_batch(job->context, worker->scratch, &worker->batch);
+        worker->answered = worker->batch.out.len;
+    }
     pthread_mutex_lock(&worker->map->turn_lock);
     await_lead(worker, 0);
     pthread_mutex_unlock(&worker->map->turn_lock);
@@ -147,10 +153,14 @@ static void *scratch_of(struct map_worker *worker)
 static bool take_input(struct map_worker *worker)
 {
     const struct map_job *job = worker->map->job;
-    if (job->take)
-        return job->take(job->context, scratch_of(worker));
-    return reader_take(worker->map->reader, &worker->batch.chunk,
-                       job->batch_bytes ? job->batch_bytes : DEFAULT_BATCH_BYTES);
+    if (!job->take)
+        return reader_take(worker->map->reader, &worker->batch.chunk,
+                           job->batch_bytes ? job->batch_bytes : DEFAULT_BATCH_BYTES);
+    void *scratch = scratch_of(worker);
+    worker->is_taking = true;
+    bool taken = job->take(job->context, scratch);
+    worker->is_taking = false;
+    return taken;
 }
 
 static void *work(void *argument);

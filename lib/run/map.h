@@ -18,7 +18,7 @@ struct map_job {
     // Optional. Makes a thread's scratch memory, before its first batch.
     void *(*start)(void *context);
     // Optional, in place of a reader. Moves the next input into the scratch memory, one call at a
-    // time; false at the end.
+    // time; false at the end. If it fails, `each_batch` still answers what it has moved.
     bool (*take)(void *context, void *scratch);
     // One of these two. A batch's records all stay valid until `each_batch` returns.
     void (*each_record)(void *context, void *scratch, const struct record *record, struct buf *out);
