@@ -137,7 +137,9 @@ def test_tokenised_documents_and_a_missing_header_are_pointed_out():
     notes = EXAMPLE_DATA / "notes.tsv"
     assert "raw text" in run(f"cand-cos -d {TERMS} --docs <(tokenize {notes})", "n2\tRF\n").err
     assert not run(f"cand-cos -d {TERMS} --docs {notes}", "n2\tRF\n").err
-    fails(f"cand-cos -H -d {TERMS} --docs {notes}", "is a header", stdin="doc\ttext\nn1\tgout\n")
+    mention = "doc\ttext\nn1\tgout\n"
+    fails(f"cand-cos -H -d {TERMS} --docs {notes}", "not a header", stdin=mention)
+    fails(f"cand-cos -H -d {TERMS} --docs <(head -n 1 {notes})", "is a header", stdin=mention)
 
 
 @pytest.mark.parametrize("tool", ["cand-cos", "cand-emb -v vectors", "cand-best"])

@@ -52,6 +52,7 @@ def test_a_phrase_between_commas_is_pointed_out(command):
         ("tokenize --stem en --stem-map corpus.tsv", "corpus.tsv"),
         ("tokenize --stem en --stem-map corpus.tsv heldout.tsv", "corpus.tsv"),
         ("tokenize --stem en --stem-map ./vocabulary.txt < vocabulary.txt", "vocabulary.txt"),
+        ("tokenize --stem en --stem-map vocabulary.txt corpus.tsv", "vocabulary.txt"),
         ("cand-best -d terminology.tsv --write-weights mentions.tsv mentions.tsv", "mentions.tsv"),
         ("cand-emb -d terminology.tsv -v vectors.txt --pack -o vectors.txt", "vectors.txt"),
     ],
@@ -116,7 +117,6 @@ def test_a_number_taken_as_the_title():
 @pytest.mark.parametrize(
     "terminology, cause",
     [
-        ("house\t200\nthe\t5000\ncat\t7\n", "cut -f 1"),
         ("C1\tgout|podagra\nC2\tflu|grippe\nC3\tacne\nC4\tTB|phthisis\n", "a row for each name"),
         ("CUI\tSTR\nC1\tgout\n", "header"),
         ("concept_id\tconcept_name\nC1\tgout\n", "header"),
@@ -125,6 +125,28 @@ def test_a_number_taken_as_the_title():
 )
 def test_a_terminology_of_another_shape(terminology, cause):
     fails("cand-cos -d - mentions.tsv", cause, stdin=terminology)
+
+
+@pytest.mark.parametrize(
+    "terminology, noted",
+    [
+        ("house\t200\nthe\t5000\ncat\t7\n", "cut -f 1"),
+        ("D006073 Gout\nHP:0001945 Fever\nC0002170  Hair loss\n", "put a tab after it"),
+        ("p1\tHome | Acme\np2\tAbout | Acme\np3\tPrices | Acme\n", ""),
+    ],
+)
+def test_an_odd_terminology_is_still_searched(terminology, noted):
+    done = run("cand-cos -d - mentions.tsv", terminology)
+    assert noted in done.err and bool(noted) == bool(done.err)
+
+
+def test_documents_of_one_length_are_not_taken_for_topics():
+    for name in "ab":
+        Path(name).write_text("1\tnew york is a big city\n2\tdeep learning uses a neural net\n")
+    Path("six").write_text("0\tnew york big city deep net\n")
+    Path("phrases").write_text("0\tnew york new city\n1\tdeep net deep learning neural\n")
+    for topics in ("six", "phrases"):
+        assert "4 documents" in run(f"topic-report -t {topics} a b").out
 
 
 def test_a_mention_is_not_lost_as_a_header():

@@ -53,7 +53,6 @@ def test_a_windows_book_joined_into_one_line_is_one_document():
         ((EXAMPLE_DATA / "ctd-diseases.tsv").read_bytes(), "to-tsv ctd"),
         ((EXAMPLE_DATA / "vectors.txt").read_bytes(), "word vectors"),
         (b"1|Gout\n2|Flu\n3|Acne\n", "to-tsv csv"),
-        (b"D006073 Gout\nHP:0001945 Fever\nC0002170  Hair loss\n", "put a tab after each id"),
     ],
 )
 def test_a_table_is_not_taken_for_a_word_list(content, cause):
@@ -66,6 +65,8 @@ def test_a_table_is_not_taken_for_a_word_list(content, cause):
     [
         ["CD19 antigen", "CD20 antigen", "IL10 receptor"],
         ["1600 Main Street", "1602 Main Street", "2210 Elm Road"],
+        ["46,XY SEX REVERSAL 1", "46,XY SEX REVERSAL 2", "46,XX SEX REVERSAL 1"],
+        ["KIAA0101 protein", "KIAA0319 protein", "LOC100130 gene"],
         ["v 1.2", "v 1.3", "v 2.0"],
         ["abc", "abc|def", "|", "||"],
     ],

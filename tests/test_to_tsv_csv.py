@@ -210,3 +210,11 @@ def test_row_names_that_r_leaves_out_of_the_header(columns):
 def test_a_stray_quote_that_takes_in_rows_is_pointed_out():
     done = run("to-tsv csv --columns id,text", 'id\ttext\n1\t"Hello\n2\tb\n3\tnail 5"\n')
     assert ":2: a quoted cell with tabs runs to line 4" in done.err
+
+
+def test_what_only_resembles_r():
+    spare = '"id","text"\n"1","hello",""\n"2","bye",""\n'
+    assert run("to-tsv csv --columns id,text", spare).out == "1\thello\n2\tbye\n"
+    fails("to-tsv csv --columns id,text", "needs quotes", stdin='"id","text"\n"a",hello, world\n')
+    titled = "Sales by region, all years\nregion,2019,note\nnorth,5,good\nsouth,6,bad\n"
+    assert run("to-tsv csv --columns 1,3", titled).out == "north\tgood\nsouth\tbad\n"

@@ -8,10 +8,10 @@ struct table {
     const struct csv_rules *rules;
     struct csv_row row;
     size_t *positions;
-    size_t width;                          // of the first row; 0 before it
-    size_t data_width;                     // of the first row of data, which may end in a delimiter
-    struct buf header;                     // its cells, end to end
-    bool starts_quoted, ends_in_delimiter; // of the row
+    size_t width;                    // of the first row; 0 before it
+    size_t data_width;               // of the first row of data, which may end in a delimiter
+    struct buf header;               // its cells, end to end
+    bool starts_quoted, ends_quoted; // of the row
     bool header_starts_quoted;
     bool totals_noted, tabs_noted;
     char delimiter;
@@ -53,14 +53,20 @@ static void start_table(struct table *table)
     *table->names_wanted = false;
 }
 
-// R's write.table quotes its header, and has no name in it for the row names, which it quotes too.
+// R's write.table quotes all text, and its header has no name for the column of row names.
 static void start_data(struct table *table)
 {
     const struct csv_row *row = &table->row;
     table->data_width = row->ends.len;
-    if (!table->header_starts_quoted || !table->starts_quoted ||
-        row->ends.len != table->width + 1 || table->ends_in_delimiter)
+    struct span last = span_trim(csv_row_cell(row, row->ends.len - 1));
+    double number;
+    bool ends_like_r = table->ends_quoted
+                           ? last.len
+                           : parse_real(last, &number) || span_choice(last, "NA|TRUE|FALSE") >= 0;
+    if (!table->header_starts_quoted || !table->starts_quoted || !ends_like_r ||
+        row->ends.len != table->width + 1)
         return;
+    note_at(row->at, "the header is one name short, so the first cell is taken as R's row name");
     table->width++;
     for (size_t i = 0; i < table->rules->columns.len; i++)
         table->positions[i]++;
@@ -113,7 +119,7 @@ static void read_line(struct table *table, struct span line, struct place at)
         table->starts_quoted = span_starts_with(line, SPAN("\""));
     if (!is_done || !row->text.len)
         return;
-    table->ends_in_delimiter = line.data[line.len - 1] == table->delimiter;
+    table->ends_quoted = span_ends_with(line, SPAN("\""));
     note_swallowed_rows(table, at);
     bool is_first = !table->width;
     if (is_first)

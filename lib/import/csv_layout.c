@@ -14,7 +14,7 @@ struct shape {
     size_t filled; // cells that are not empty
     size_t named;  // columns whose name is in the row
     bool is_title; // only the first cell is filled
-    bool has_number;
+    bool has_number, starts_with_number;
 };
 
 // The rows, empty ones aside, as they are under one delimiter.
@@ -60,6 +60,7 @@ static struct shape shape_of(struct search *search, const struct csv_row *row)
         double number;
         shape.filled += csv_row_cell(row, cell).len > 0;
         shape.has_number |= parse_real(csv_row_cell(row, cell), &number);
+        shape.starts_with_number |= shape.has_number && cell == 0;
     }
     shape.is_title = shape.filled == 1 && csv_row_cell(row, 0).len;
     const struct columns *columns = &search->rules->columns;
@@ -147,7 +148,7 @@ static bool is_short_header(const struct guess *guess, const struct shape *row, 
 {
     return row->filled > 1 && row->filled == row->cells && row->cells + 1 == width &&
            !row->has_number && row + 1 < guess->shapes + guess->count && row[1].cells == width &&
-           row[1].has_number;
+           row[1].starts_with_number;
 }
 
 // The first row that is not a title or a note. Those are narrow, or padded with empty cells.

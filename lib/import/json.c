@@ -1,5 +1,6 @@
 #include "import/json.h"
 
+#include <ctype.h>
 #include <jansson.h>
 
 #include "import/rows.h"
@@ -36,7 +37,8 @@ static bool is_long_integer(struct span token)
 static int surrogate_half(struct span text)
 {
     if (text.len < ESCAPE_BYTES || !span_starts_with(text, SPAN("\\u")) ||
-        (text.data[2] != 'd' && text.data[2] != 'D'))
+        (text.data[2] != 'd' && text.data[2] != 'D') || !isxdigit((uint8_t)text.data[4]) ||
+        !isxdigit((uint8_t)text.data[5]))
         return 0;
     if (span_find(SPAN("89abAB"), text.data[3]))
         return 1;

@@ -15,6 +15,8 @@ enum {
 struct signs {
     size_t lines, spaced;
     size_t commas, semicolons, bars;
+    struct span first_cell;
+    bool first_cells_differ; // unlike those of "46,XY" and "46,XX"
     size_t quoted, empty_text, spaced_label;
     size_t numbered, word_fields; // of topics
     uint64_t first_number;
@@ -110,28 +112,36 @@ static bool is_word_vector(struct span line)
     return numbers >= VECTOR_NUMBERS_LEAST;
 }
 
-static void refuse_misread_names(const struct signs *signs, struct place whole)
+static void judge_names(const struct signs *signs, struct place whole)
 {
     if (signs->lines >= CSV_LINES_LEAST && 2 * signs->vectors > signs->lines)
         fail_at(whole,
                 "this looks like word vectors, which go after -v; are the arguments swapped?");
     if (signs->lines >= CSV_LINES_LEAST && signs->spaced_id == signs->lines)
-        fail_at(whole,
-                "the ids would count as part of the text; put a tab after each id, or if they "
-                "are text, give each line a label with cat -n");
+        note_at(whole, "each line's first word counts as text; if it is an id, put a tab after it");
+}
+
+static bool holds_names(const struct stream *stream)
+{
+    return stream->kind == STREAM_TERMINOLOGY || stream->kind == STREAM_MENTIONS;
 }
 
 static void add_signs(struct signs *signs, const struct stream *stream, struct span line)
 {
     if (stream->kind == STREAM_TOPICS)
         add_topic_signs(signs, line);
-    signs->lines++;
+    struct span word = {line.data, 0};
+    while (word.len < line.len && !strchr(",;|", line.data[word.len]))
+        word.len++;
+    if (!signs->lines++)
+        signs->first_cell = word;
+    signs->first_cells_differ |= !span_equal(word, signs->first_cell);
     signs->spaced += span_find(line, ' ') != NULL;
     if (!span_find(line, '\t')) {
         signs->commas += starts_with_cell(stream, line, ',');
         signs->semicolons += starts_with_cell(stream, line, ';');
         signs->bars += starts_with_cell(stream, line, '|');
-        if (stream->kind == STREAM_TERMINOLOGY || stream->kind == STREAM_MENTIONS) {
+        if (holds_names(stream)) {
             signs->spaced_id += starts_with_id(span_trim(line));
             signs->vectors += is_word_vector(span_trim(line));
         }
@@ -157,7 +167,8 @@ void sniff_table(const struct stream *stream, struct span header, struct place b
             fail_at(at, "this line looks like a header; remove the lines above it");
         add_signs(&signs, stream, line);
     }
-    size_t rows = MAX(signs.commas, signs.semicolons);
+    bool may_be_names = holds_names(stream) && !signs.first_cells_differ;
+    size_t rows = MAX(may_be_names ? 0 : signs.commas, signs.semicolons);
     if (signs.lines >= CSV_LINES_LEAST && MAX(rows, signs.bars) == signs.lines &&
         (signs.spaced || stream->kind != STREAM_DOCUMENTS))
         fail_at(whole,
@@ -166,7 +177,7 @@ void sniff_table(const struct stream *stream, struct span header, struct place b
     if (signs.lines < 2 || stream->text_field)
         return;
     refuse_misread_topics(&signs, whole);
-    refuse_misread_names(&signs, whole);
+    judge_names(&signs, whole);
     // Quotes make no token, so they do a document no harm.
     if (signs.quoted == signs.lines && stream->kind != STREAM_DOCUMENTS)
         fail_at(whole,

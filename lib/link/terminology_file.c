@@ -95,7 +95,8 @@ static void add_row(void *context, void *builder, const struct record *record, s
         double number;
         reading->numbers_last +=
             record->fields == 2 && parse_real(span_trim(record->text), &number);
-        reading->lists_last += record->fields == 2 && span_find(record->text, '|');
+        const char *bar = record->fields == 2 ? span_find(record->text, '|') : NULL;
+        reading->lists_last += bar && bar[1] != ' '; // unlike a page's title
     }
     struct buf id = {0};
     struct span ids = record->fields == 2 ? record->labels : own_id(record->text, &id);
@@ -119,8 +120,8 @@ static void read_rows(struct row_reading *reading, struct reader *reader, size_t
                 "the names seem to come before the ids; a terminology has the ids first");
     if (reading->judged >= ROWS_TO_JUDGE_LEAST && reading->numbers_last == reading->judged &&
         !reading->ids_first)
-        fail_at((struct place){reader_name(reader), 0},
-                "the names would all be numbers; put the ids first, or for a list of words and "
+        note_at((struct place){reader_name(reader), 0},
+                "the names are all numbers; put the ids first, or for a list of words and "
                 "counts, take the words with cut -f 1");
     if (reading->lists_last >= ROWS_TO_JUDGE_LEAST && 3 * reading->lists_last > reading->judged)
         fail_at(

@@ -54,10 +54,14 @@ void stem_map_check_target(const char *path)
     struct source *source = source_open(path);
     struct buf start = {0};
     source_append(source, &start, JUDGED_BYTES);
-    size_t spaces = 0;
-    for (size_t i = 0; i < start.len; i++)
+    size_t spaces = 0, tabs = 0, lines = 0;
+    for (size_t i = 0; i < start.len; i++) {
         spaces += start.data[i] == ' ';
-    if (spaces > 1)
+        tabs += start.data[i] == '\t';
+        lines += start.data[i] == '\n';
+    }
+    // The last line may be cut short.
+    if (spaces > 1 || tabs > lines + 1 || lines > tabs + 1)
         fail_usage("--stem-map would replace %s, which is no stem map; is the map's name missing?",
                    quoted(span_of(path)).text);
     buf_release(&start);

@@ -24,5 +24,5 @@ void stem_map_read(struct stem_map *map, const char *path);
 // The stem itself if the map lacks it.
 struct span stem_map_form(const struct stem_map *map, struct span stem);
 void stem_map_release(struct stem_map *map);
-// Fails if the file that a map would replace holds prose.
+// Fails if the file that a map would replace is plainly no map.
 void stem_map_check_target(const char *path);

@@ -43,8 +43,10 @@ static bool look_like_topics(struct line_shapes shapes)
 
 void refuse_swapped(const struct line_shapes *topics, struct reader *corpus)
 {
-    if (2 * topics->repeating > topics->lines && topics->fewest_words < topics->most_words &&
-        look_like_topics(early_shapes(corpus)))
+    if (2 * topics->repeating <= topics->lines || topics->fewest_words == topics->most_words)
+        return;
+    struct line_shapes documents = early_shapes(corpus);
+    if (look_like_topics(documents) && 2 * topics->most_words > 3 * documents.most_words)
         fail_at((struct place){reader_name(corpus), 0},
                 "this looks like topics, and the file after -t like documents; are the arguments "
                 "swapped?");
@@ -52,6 +54,8 @@ void refuse_swapped(const struct line_shapes *topics, struct reader *corpus)
 
 void refuse_topics_in_corpus(const struct line_shapes *topics, struct stream corpus)
 {
+    const char *stray = NULL;
+    size_t strays = 0;
     for (size_t i = 0; i < corpus.path_count && corpus.path_count > 1; i++) {
         struct stat status;
         corpus.path = corpus.paths[i];
@@ -61,10 +65,14 @@ void refuse_topics_in_corpus(const struct line_shapes *topics, struct stream cor
         struct reader *reader = reader_open(corpus);
         struct line_shapes shapes = early_shapes(reader);
         if (look_like_topics(shapes) && shapes.fewest_words == shapes.most_words &&
-            shapes.most_words == topics->most_words)
-            fail_at((struct place){corpus.path, 0},
-                    "this looks like more topics, which need a -t of their own; if it is part of "
-                    "the corpus, pipe that in");
+            shapes.most_words == topics->most_words) {
+            stray = corpus.path;
+            strays++;
+        }
         reader_close(reader);
     }
+    if (stray && strays < corpus.path_count)
+        fail_at((struct place){stray, 0},
+                "this looks like more topics, which need a -t of their own; if it is part of "
+                "the corpus, pipe that in");
 }

@@ -12,5 +12,5 @@ struct line_shapes {
 void line_shapes_add(struct line_shapes *shapes, struct span text);
 // Fails if the topics look like documents and the corpus, still unread, like topics.
 void refuse_swapped(const struct line_shapes *topics, struct reader *corpus);
-// Fails if one of several files of the corpus looks like more topics, as after -t *.tsv.
+// Fails if some, but not all, of the corpus's files look like more topics, as after -t *.tsv.
 void refuse_topics_in_corpus(const struct line_shapes *topics, struct stream corpus);

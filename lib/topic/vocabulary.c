@@ -16,7 +16,7 @@ void buf_add_word(struct buf *out, struct span word)
 
 static bool is_separator(char byte)
 {
-    return byte == ' ' || byte == ',' || byte == ';' || byte == ':';
+    return byte == ' ' || byte == ',' || byte == ';';
 }
 
 // Quoted, or with a number in a cell before or after the word.
