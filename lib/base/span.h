@@ -107,6 +107,21 @@ static inline struct span span_trim(struct span text)
     return text;
 }
 
+static inline size_t span_leading_digits(struct span text)
+{
+    size_t digits = 0;
+    while (digits < text.len && is_ascii_digit(text.data[digits]))
+        digits++;
+    return digits;
+}
+
+static inline struct span span_without_last_digits(struct span text)
+{
+    while (text.len && is_ascii_digit(text.data[text.len - 1]))
+        text.len--;
+    return text;
+}
+
 // Byte order, a prefix first.
 int span_compare(struct span a, struct span b);
 bool span_equal_nocase(struct span a, struct span b);

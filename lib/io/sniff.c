@@ -38,9 +38,7 @@ static bool is_csv(const struct stream *stream, const struct record *record)
     if (record->fields > 1 || (!span_find(line, ',') && !span_find(line, ';')))
         return false;
     // A topic may be typed with commas, so there a first label must give the table away.
-    size_t digits = 0;
-    while (digits < line.len && is_ascii_digit(line.data[digits]))
-        digits++;
+    size_t digits = span_leading_digits(line);
     bool numbered_row =
         digits && digits + 1 < line.len && strchr(",;", line.data[digits]) &&
         (line.data[digits + 1] == '"' || (stream->kind == STREAM_TOPICS && line.data[0] == '0'));

@@ -65,22 +65,15 @@ bool sniff_is_csv_header(const struct stream *stream, struct span line, char sep
     return make_header(names) && (!may_be_text || 2 * names.known >= names.fields);
 }
 
-static struct span without_last_digits(struct span text)
-{
-    while (text.len && is_ascii_digit(text.data[text.len - 1]))
-        text.len--;
-    return text;
-}
-
 // The lines start with labels such as C12 and C3, unlike the name ICD10 above A01.
 static bool are_ids_alike(struct span line, struct span next)
 {
     struct span label = {0}, next_label = {0};
     span_split(&line, '\t', &label);
     span_split(&next, '\t', &next_label);
-    struct span stem = without_last_digits(label);
+    struct span stem = span_without_last_digits(label);
     return stem.len < label.len && stem.len < next_label.len &&
-           span_equal(stem, without_last_digits(next_label));
+           span_equal(stem, span_without_last_digits(next_label));
 }
 
 static bool is_clearly_record(const struct stream *stream, const struct record *first,
@@ -93,7 +86,7 @@ static bool is_clearly_record(const struct stream *stream, const struct record *
     if (first->fields > 1 && parse_real(record_field(first, 0), &number))
         return words > 1;
     if (first->fields > 1 && are_ids_alike(first->line, later) &&
-        without_last_digits(first->text).len == first->text.len &&
+        span_without_last_digits(first->text).len == first->text.len &&
         !find_names(first->line, '\t').known)
         return true;
     return stream->kind == STREAM_TOPICS && !stream->text_field && words > NAME_WORDS_MOST;

@@ -46,9 +46,7 @@ static bool parse_topic_number(struct span line, uint64_t *number)
         line = span_skip(line, word.len);
     while (line.len && strchr(" #_", line.data[0]))
         line = span_skip(line, 1);
-    size_t digits = 0;
-    while (digits < line.len && is_ascii_digit(line.data[digits]))
-        digits++;
+    size_t digits = span_leading_digits(line);
     return digits < line.len && strchr(" ,;:.)", line.data[digits]) &&
            parse_count((struct span){line.data, digits}, number);
 }
@@ -112,6 +110,18 @@ static bool is_word_vector(struct span line)
     return numbers >= VECTOR_NUMBERS_LEAST;
 }
 
+static void add_name_signs(struct signs *signs, struct span line)
+{
+    struct span cell = {line.data, 0};
+    while (cell.len < line.len && !strchr(",;|", line.data[cell.len]))
+        cell.len++;
+    if (!signs->first_cell.data)
+        signs->first_cell = cell;
+    signs->first_cells_differ |= !span_equal(cell, signs->first_cell);
+    signs->spaced_id += starts_with_id(span_trim(line));
+    signs->vectors += is_word_vector(span_trim(line));
+}
+
 static void judge_names(const struct signs *signs, struct place whole)
 {
     if (signs->lines >= CSV_LINES_LEAST && 2 * signs->vectors > signs->lines)
@@ -130,21 +140,14 @@ static void add_signs(struct signs *signs, const struct stream *stream, struct s
 {
     if (stream->kind == STREAM_TOPICS)
         add_topic_signs(signs, line);
-    struct span word = {line.data, 0};
-    while (word.len < line.len && !strchr(",;|", line.data[word.len]))
-        word.len++;
-    if (!signs->lines++)
-        signs->first_cell = word;
-    signs->first_cells_differ |= !span_equal(word, signs->first_cell);
+    signs->lines++;
     signs->spaced += span_find(line, ' ') != NULL;
     if (!span_find(line, '\t')) {
         signs->commas += starts_with_cell(stream, line, ',');
         signs->semicolons += starts_with_cell(stream, line, ';');
         signs->bars += starts_with_cell(stream, line, '|');
-        if (holds_names(stream)) {
-            signs->spaced_id += starts_with_id(span_trim(line));
-            signs->vectors += is_word_vector(span_trim(line));
-        }
+        if (holds_names(stream))
+            add_name_signs(signs, line);
         return;
     }
     struct span text = span_trim(span_cut_last(&line, '\t'));

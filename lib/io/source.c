@@ -141,6 +141,12 @@ static void recognise_compression(struct source *source)
     refuse_other_compression(source);
 }
 
+bool is_regular_file(const char *path)
+{
+    struct stat status;
+    return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 struct source *source_open(const char *path)
 {
     struct source *source = open_unread(path);

@@ -24,3 +24,5 @@ bool source_starts_with(struct source *source, struct span prefix);
 int source_plain_file(const struct source *source, uint64_t *size);
 // True when a read would not have to wait for a writer.
 bool source_is_ready(const struct source *source);
+// Such a file can be looked at without waiting and read again, unlike a pipe or "-".
+bool is_regular_file(const char *path);

@@ -1,7 +1,5 @@
 #include "text/stem_map.h"
 
-#include <sys/stat.h>
-
 #include "io/output.h"
 #include "io/reader.h"
 #include "text/stem.h"
@@ -48,8 +46,7 @@ static int compare_forms(const void *left, const void *right)
 
 void stem_map_check_target(const char *path)
 {
-    struct stat status;
-    if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (!is_regular_file(path))
         return;
     struct source *source = source_open(path);
     struct buf start = {0};

@@ -1,7 +1,5 @@
 #include "topic/mixups.h"
 
-#include <sys/stat.h>
-
 #include "base/strtab.h"
 
 enum {
@@ -57,11 +55,9 @@ void refuse_topics_in_corpus(const struct line_shapes *topics, struct stream cor
     const char *stray = NULL;
     size_t strays = 0;
     for (size_t i = 0; i < corpus.path_count && corpus.path_count > 1; i++) {
-        struct stat status;
         corpus.path = corpus.paths[i];
-        if (strcmp(corpus.path, "-") == 0 || stat(corpus.path, &status) != 0 ||
-            !S_ISREG(status.st_mode))
-            continue; // it can be read only once
+        if (!is_regular_file(corpus.path))
+            continue;
         struct reader *reader = reader_open(corpus);
         struct line_shapes shapes = early_shapes(reader);
         if (look_like_topics(shapes) && shapes.fewest_words == shapes.most_words &&

@@ -22,13 +22,9 @@ static bool is_separator(char byte)
 // Quoted, or with a number in a cell before or after the word.
 static bool is_table_row(struct span line)
 {
-    size_t start = 0, end = line.len - 1;
-    while (start < end && is_ascii_digit(line.data[start]))
-        start++;
-    while (end > 0 && is_ascii_digit(line.data[end]))
-        end--;
-    return (start > 0 && is_separator(line.data[start])) ||
-           (end < line.len - 1 && is_separator(line.data[end])) ||
+    size_t start = span_leading_digits(line), end = span_without_last_digits(line).len;
+    return (start > 0 && start < line.len && is_separator(line.data[start])) ||
+           (end > 0 && end < line.len && is_separator(line.data[end - 1])) ||
            (line.len > 2 && line.data[0] == '"' && line.data[line.len - 1] == '"');
 }
 
