@@ -34,7 +34,7 @@ ONLY_NEEDED = $(if $(findstring darwin,$(MACHINE)),-dead_strip_dylibs,--as-neede
 
 TOOLS = $(patsubst cmd/%.c,%,$(wildcard cmd/*.c))
 KERNELS = $(wildcard lib/simd/*_kernels.c)
-SOURCES = $(filter-out $(KERNELS),$(wildcard lib/*/*.c))
+SOURCES = $(filter-out $(KERNELS),$(wildcard lib/*/*.c lib/*/*/*.c))
 OBJECTS = $(SOURCES:%.c=$(BUILD)/%.o) \
 	$(foreach path,$(CPU_PATHS),$(KERNELS:%.c=$(BUILD)/%.$(path).o))
 
@@ -72,7 +72,7 @@ clean:
 	rm -rf $(BUILD)
 
 include cmd/setup/install.mk $(wildcard tests/*.mk tests/*/*.mk)
--include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d)
+-include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d $(BUILD)/lib/*/*/*.d)
 
 .PHONY: all demo clean
 .SECONDARY:

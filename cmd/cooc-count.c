@@ -1,6 +1,6 @@
 #include "io/output.h"
 #include "run/cli.h"
-#include "topic/all_pairs.h"
+#include "topic/count/all_pairs.h"
 
 int main(int argc, char **argv)
 {

@@ -1,7 +1,7 @@
 #include "io/output.h"
-#include "topic/doc_search.h"
-#include "topic/hits.h"
-#include "topic/topics.h"
+#include "topic/search/doc_search.h"
+#include "topic/search/hits.h"
+#include "topic/words/topics.h"
 
 int main(int argc, char **argv)
 {

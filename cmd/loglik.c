@@ -1,6 +1,6 @@
 #include "io/output.h"
-#include "topic/model.h"
-#include "topic/scorer.h"
+#include "topic/model/model.h"
+#include "topic/words/scorer.h"
 
 static double score(void *model, const struct record *topic, const struct strtab *words)
 {

@@ -1,6 +1,6 @@
 #include "io/output.h"
-#include "topic/perplexity_report.h"
-#include "topic/vocabulary.h"
+#include "topic/heldout/perplexity_report.h"
+#include "topic/model/vocabulary.h"
 
 int main(int argc, char **argv)
 {

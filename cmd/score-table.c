@@ -1,6 +1,6 @@
 #include "io/output.h"
-#include "topic/score_table_read.h"
-#include "topic/topics.h"
+#include "topic/table/score_table_read.h"
+#include "topic/words/topics.h"
 
 int main(int argc, char **argv)
 {

@@ -1,8 +1,8 @@
 #include "io/output.h"
 #include "text/token_options.h"
-#include "topic/hits.h"
-#include "topic/title_match_stream.h"
-#include "topic/topics.h"
+#include "topic/search/hits.h"
+#include "topic/search/title_match_stream.h"
+#include "topic/words/topics.h"
 
 int main(int argc, char **argv)
 {

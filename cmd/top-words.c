@@ -1,7 +1,7 @@
 #include "io/output.h"
 #include "run/cli.h"
-#include "topic/top_words.h"
-#include "topic/topics.h"
+#include "topic/model/top_words.h"
+#include "topic/words/topics.h"
 
 int main(int argc, char **argv)
 {

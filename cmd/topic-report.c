@@ -1,6 +1,6 @@
 #include "io/output.h"
 #include "text/token_options.h"
-#include "topic/report.h"
+#include "topic/report/report.h"
 
 int main(int argc, char **argv)
 {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "import/model_files.h"
-#include "topic/prior.h"
+#include "topic/model/prior.h"
 
 struct cell {
     uint32_t topic, word;

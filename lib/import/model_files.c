@@ -5,7 +5,7 @@
 #include "base/weight.h"
 #include "import/rows.h"
 #include "io/output.h"
-#include "topic/prior.h"
+#include "topic/model/prior.h"
 
 // The shell's completion gives the name of one of the files, which serves as well.
 static struct span prefix_of(struct span operand)

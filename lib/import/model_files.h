@@ -3,7 +3,7 @@
 
 #include "base/words.h"
 #include "import/formats.h"
-#include "topic/vocabulary.h"
+#include "topic/model/vocabulary.h"
 
 // The lines of the file whose name is the one operand and the suffix. `path` holds that name for as
 // long as the reader is open.

@@ -4,7 +4,7 @@
 #include "io/npy.h"
 #include "io/output.h"
 #include "run/threads.h"
-#include "topic/prior.h"
+#include "topic/model/prior.h"
 
 // Printing every digit is the slow part, so threads each take a topic of a round.
 struct round {

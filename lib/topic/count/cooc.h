@@ -1,0 +1,21 @@
+// Counts the windows that hold each topic word, and each pair of words within a topic.
+#pragma once
+
+#include "topic/count/counts.h"
+#include "topic/words/topics.h"
+
+// Neither argument is kept.
+struct cooc *cooc_new(const struct topic_set *topics, const struct window_list *windows);
+void cooc_free(struct cooc *cooc);
+// Every token that matters, for refuse_raw_corpus.
+const struct strtab *cooc_tokens(const struct cooc *cooc);
+
+// One for each thread.
+struct cooc_counter *cooc_counter_new(const struct cooc *cooc);
+// A document's tokens, split by spaces and followed by BUF_SLACK readable bytes.
+void cooc_count(struct cooc_counter *counter, struct span tokens);
+// Adds a counter to the totals, and frees it. One call at a time.
+void cooc_merge(struct cooc *cooc, struct cooc_counter *counter);
+
+// The totals: an array with an entry for each window, in their order. It lasts as long as `cooc`.
+const struct counts *cooc_counts(const struct cooc *cooc);

@@ -1,0 +1,15 @@
+// The words and pairs that a set of topics asks for, laid out for counting.
+#pragma once
+
+#include "simd/window_kernels.h"
+#include "topic/count/counts.h"
+#include "topic/words/topics.h"
+
+struct pair_plan {
+    struct count_keys keys;
+    struct pair_lists lists;
+    uint32_t *listed_at; // by pair of `keys`: its place in `lists`
+};
+
+void pair_plan_build(struct pair_plan *plan, const struct topic_set *topics);
+void pair_plan_release(struct pair_plan *plan);

@@ -1,0 +1,112 @@
+#include "topic/count/segment.h"
+
+#include "base/strtab_sort.h"
+#include "run/ordered.h"
+#include "topic/count/occurrences.h"
+
+enum {
+    BYTES_PER_TOKEN = 20,
+    BYTES_PER_DOCUMENT = 20,
+    BYTES_PER_WORD = 120,
+    BYTES_PER_WORD_AND_THREAD = 48,
+    WORK_PER_TASK = 24 << 10
+};
+
+struct counting {
+    const struct segment_sink *sink;
+    struct occurrences occurrences;
+    size_t word_count;
+    ARRAY(uint32_t) task_starts; // words, and one more
+    struct row_sum **rows;       // by thread
+};
+
+void segment_add(struct segment *segment, struct span tokens)
+{
+    size_t before = segment->tokens.len;
+    for (struct span token; span_next_word(&tokens, ' ', &token);)
+        ARRAY_PUSH(segment->tokens, strtab_add(&segment->words, token));
+    ARRAY_PUSH(segment->lengths, (uint32_t)(segment->tokens.len - before));
+}
+
+void segment_join(struct segment *segment, const struct segment *more)
+{
+    uint32_t *numbers = strtab_add_all(&segment->words, &more->words);
+    ARRAY_RESERVE(segment->tokens, segment->tokens.len + more->tokens.len);
+    for (size_t i = 0; i < more->tokens.len; i++)
+        segment->tokens.items[segment->tokens.len++] = numbers[more->tokens.items[i]];
+    for (size_t i = 0; i < more->lengths.len; i++)
+        ARRAY_PUSH(segment->lengths, more->lengths.items[i]);
+    free(numbers);
+}
+
+size_t segment_bytes(const struct segment *segment, size_t threads)
+{
+    return segment->tokens.len * BYTES_PER_TOKEN + segment->lengths.len * BYTES_PER_DOCUMENT +
+           segment->words.count * (BYTES_PER_WORD + threads * BYTES_PER_WORD_AND_THREAD) +
+           segment->words.bytes.len * 2;
+}
+
+void segment_close(struct segment *segment)
+{
+    struct strtab sorted = {0};
+    uint32_t *rank = strtab_sorted_copy(&segment->words, &sorted);
+    for (size_t i = 0; i < segment->tokens.len; i++)
+        segment->tokens.items[i] = rank[segment->tokens.items[i]];
+    free(rank);
+    strtab_release(&segment->words);
+    segment->words = sorted;
+}
+
+void segment_release(struct segment *segment)
+{
+    strtab_release(&segment->words);
+    free(segment->tokens.items);
+    free(segment->lengths.items);
+    *segment = (struct segment){0};
+}
+
+static void count_words(void *context, size_t number, size_t thread, struct buf *out)
+{
+    const struct counting *counting = context;
+    struct row_sum *row = counting->rows[thread];
+    if (!row)
+        row = counting->rows[thread] = row_sum_new(counting->word_count);
+    const uint32_t *starts = counting->task_starts.items;
+    for (uint32_t word = starts[number]; word < starts[number + 1]; word++) {
+        occurrences_pair(&counting->occurrences, word, row);
+        struct pair_rows rows = row_sum_take(row, word);
+        if (rows.len)
+            counting->sink->pairs(counting->sink->context, rows, out);
+    }
+}
+
+static void consume(void *context, struct span out)
+{
+    const struct segment_sink *sink = ((struct counting *)context)->sink;
+    sink->consume(sink->context, out);
+}
+
+void segment_count(const struct segment *segment, struct window window,
+                   const struct segment_sink *sink, size_t threads)
+{
+    struct counting counting = {sink, .word_count = segment->words.count,
+                                .rows = NEW_ARRAY(struct row_sum *, threads)};
+    struct occurrences *occurrences = &counting.occurrences;
+    occurrences_find(occurrences, segment, window);
+    sink->words(sink->context, occurrences->of_word, occurrences->windows);
+    uint64_t work = WORK_PER_TASK;
+    for (uint32_t word = 0; word < counting.word_count; work += occurrences->work[word++])
+        if (work >= WORK_PER_TASK) {
+            ARRAY_PUSH(counting.task_starts, word);
+            work = 0;
+        }
+    ARRAY_PUSH(counting.task_starts, segment->words.count);
+    ordered_run(&(struct ordered_job){&counting, counting.task_starts.len - 1, count_words,
+                                      sink->consume ? consume : NULL},
+                threads);
+    for (size_t thread = 0; thread < threads; thread++)
+        row_sum_free(counting.rows[thread]);
+    free(counting.rows);
+    free(counting.task_starts.items);
+    occurrences_release(occurrences);
+}

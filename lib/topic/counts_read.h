@@ -1,9 +1,0 @@
-// Reads the counts stream: adds up its shards, and refuses any that is cut off or doesn't belong.
-#pragma once
-
-#include "io/reader.h"
-#include "topic/counts.h"
-
-// Fills in one window's counts and their keys, which the caller releases. Fails if it has none.
-void counts_read(struct stream stream, struct window window, struct counts *counts,
-                 struct count_keys *keys);

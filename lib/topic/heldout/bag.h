@@ -1,0 +1,46 @@
+// A document as a model sees it: its distinct words, with their counts and their weights in each
+// topic, laid out for the mixture kernels.
+#pragma once
+
+#include "simd/mixture_kernels.h"
+#include "topic/model/model.h"
+
+struct word_count {
+    uint32_t word, count;
+};
+
+// Words' weights as the kernels want them, kept from one document to the next. For one thread.
+struct word_cache {
+    const struct model *model;
+    uint32_t *slots; // [word]: its place here from 1, or 0
+    ARRAY(float) weights;
+    ARRAY(double) log_scales;
+    double *ratios; // [topic]: scratch
+};
+
+void word_cache_init(struct word_cache *cache, const struct model *model);
+void word_cache_release(struct word_cache *cache);
+
+// Empty when zeroed. It may be filled again and again.
+struct bag {
+    struct mixture mixture;
+    size_t tokens;
+    // Each word's weights are scaled to a best of 1. This puts a log-likelihood right again.
+    double log_scale;
+    float *memory;
+    size_t capacity;
+};
+
+// The words must be distinct. Returns one of weight 0 in every topic, which spoils the bag, or else
+// STRTAB_NONE.
+uint32_t bag_load(struct bag *bag, struct word_cache *cache, const struct word_count *words,
+                  size_t count);
+void bag_release(struct bag *bag);
+
+// The log-likelihood with the mixture's `shares` as the topics' probabilities, after `expect`.
+double bag_log_likelihood(const struct bag *bag);
+
+static inline float *bag_weights(const struct bag *bag, size_t word)
+{
+    return bag->mixture.weights + word * bag->mixture.stride;
+}

@@ -1,0 +1,170 @@
+#include "topic/search/doc_search.h"
+
+#include "io/output.h"
+#include "run/map.h"
+#include "run/ordered.h"
+#include "topic/search/bm25.h"
+#include "topic/search/hits.h"
+#include "topic/words/raw_corpus.h"
+#include "topic/words/word_hint.h"
+
+enum {
+    TASK_TOPICS = 8
+};
+
+struct searching {
+    const struct doc_search_job *job;
+    struct score_format format;
+    struct topic_set topics;
+    struct bm25 *index;
+    size_t title_field;
+    size_t first_topic, end_topic; // of those being written
+};
+
+struct worker {
+    struct bm25_scanner *scanner;
+    struct raw_corpus_check check;
+    struct buf line_number;
+};
+
+size_t title_field_of(const struct reader *documents, const char *chosen)
+{
+    if (chosen)
+        return reader_field(documents, "--title", chosen);
+    const struct record *header = reader_header(documents);
+    size_t labels = reader_first(documents)->fields - 1, field = 0;
+    for (struct span rest = header ? header->labels : SPAN(""), name;
+         span_split(&rest, '\t', &name); field++)
+        if (span_equal_nocase(span_trim(name), SPAN("title")))
+            return field;
+    uint64_t number;
+    struct span last = labels > 1 ? record_field(reader_first(documents), labels - 1) : SPAN("");
+    if (parse_count(span_trim(last), &number))
+        note_at(reader_first(documents)->at,
+                "%s is taken as the title, as it stands just before the text", quoted(last).text);
+    return labels ? labels - 1 : TITLE_NONE;
+}
+
+static void *start(void *context)
+{
+    struct worker *worker = NEW(struct worker);
+    worker->scanner = bm25_scanner_new(((struct searching *)context)->index);
+    return worker;
+}
+
+static struct span title_of(const struct searching *searching, struct worker *worker,
+                            const struct record *document)
+{
+    if (searching->title_field != TITLE_NONE)
+        return record_field(document, searching->title_field);
+    worker->line_number.len = 0;
+    buf_add_count(&worker->line_number, document->at.line);
+    return buf_span(&worker->line_number);
+}
+
+static void scan_document(void *context, void *scratch, const struct record *document,
+                          struct buf *found)
+{
+    const struct searching *searching = context;
+    struct worker *worker = scratch;
+    if (!searching->job->as_is)
+        refuse_raw_corpus(&worker->check, document, bm25_tokens(searching->index));
+    bm25_scan(worker->scanner, title_of(searching, worker, document), document->text, found);
+}
+
+static void add_found(void *context, struct span found)
+{
+    bm25_add(((struct searching *)context)->index, found);
+}
+
+static void finish(void *context, void *scratch)
+{
+    struct worker *worker = scratch;
+    bm25_merge(((struct searching *)context)->index, worker->scanner);
+    raw_corpus_check_release(&worker->check);
+    buf_release(&worker->line_number);
+    free(worker);
+}
+
+static void read_corpus(struct searching *searching, const struct cli *cli)
+{
+    struct reader *reader = reader_open(cli_stream(cli, STREAM_DOCUMENTS, NULL));
+    refuse_swapped(&searching->topics.shapes, reader);
+    if (reader_first(reader))
+        searching->title_field = title_field_of(reader, searching->job->title_field);
+    if (searching->title_field == TITLE_NONE)
+        note_at((struct place){reader_name(reader), 0},
+                "the documents have no title, so their line numbers stand in");
+    map_run(&(struct map_job){.context = searching,
+                              .start = start,
+                              .each_record = scan_document,
+                              .consume = add_found,
+                              .finish = finish},
+            reader, cli->threads);
+    bm25_close(searching->index);
+    if (!bm25_documents(searching->index))
+        fail_at((struct place){reader_name(reader), 0}, "there are no documents");
+    reader_close(reader);
+}
+
+static void note_missing_words(const struct topic_set *set, const struct bm25 *index)
+{
+    for (size_t number = 0; number < set->topics.len; number++) {
+        const struct topic_entry *topic = &set->topics.items[number];
+        for (size_t i = 0; i < topic->word_count; i++) {
+            uint32_t id = topic_word_ids(set, topic)[i];
+            struct span word = strtab_key(&set->words, id);
+            if (!bm25_documents_with(index, id))
+                note_at(topic->at, "%s is not in the corpus%s", quoted(word).text,
+                        tokenize_hint(word));
+        }
+    }
+}
+
+static void answer_topics(void *context, size_t task, size_t thread, struct buf *out)
+{
+    (void)thread;
+    const struct searching *searching = context;
+    const struct topic_set *set = &searching->topics;
+    size_t first = searching->first_topic + task * TASK_TOPICS;
+    struct buf title = {0};
+    for (size_t number = first; number < MIN(first + TASK_TOPICS, searching->end_topic); number++) {
+        struct span topic = topic_line(set, &set->topics.items[number]);
+        const struct topk *best = bm25_hits(searching->index, number);
+        if (!best->hits.len)
+            hit_row_add_none(out, topic);
+        for (size_t i = 0; i < best->hits.len; i++)
+            hit_row_add(out, topic, i + 1, best->hits.items[i].score,
+                        bm25_title(searching->index, best->hits.items[i], &title),
+                        searching->format);
+    }
+    buf_release(&title);
+}
+
+static void write_hits(struct searching *searching, size_t threads)
+{
+    if (searching->topics.header.len)
+        hit_header_add(output_buf(), buf_span(&searching->topics.header));
+    while (searching->end_topic < searching->topics.topics.len) {
+        size_t first = searching->first_topic = searching->end_topic;
+        searching->end_topic =
+            bm25_search(searching->index, first, searching->job->top_hits, threads);
+        size_t tasks = (searching->end_topic - first + TASK_TOPICS - 1) / TASK_TOPICS;
+        ordered_run(
+            &(struct ordered_job){.context = searching, .count = tasks, .task = answer_topics},
+            threads);
+    }
+}
+
+void doc_search(const struct doc_search_job *job, const struct cli *cli)
+{
+    struct searching searching = {.job = job, .format = cli->format};
+    topic_set_read(&searching.topics, cli_stream(cli, STREAM_TOPICS, job->topics_path),
+                   job->top_words);
+    searching.index = bm25_new(&searching.topics);
+    read_corpus(&searching, cli);
+    note_missing_words(&searching.topics, searching.index);
+    write_hits(&searching, cli->threads);
+    bm25_free(searching.index);
+    topic_set_release(&searching.topics);
+}

@@ -1,0 +1,246 @@
+#include "topic/table/score_table_read.h"
+
+#include <math.h>
+
+#include "topic/table/score_legend.h"
+
+static const char label_names[] = "model|topic|topic_id|topic id|id|label|name|k|run|seed|fold|"
+                                  "alpha|weight|size|count";
+static const char missing_marks[] = "|na|nan|n/a|#n/a|null|none";
+
+typedef ARRAY(struct place) place_array;
+
+static void add_named_columns(struct sheet *sheet, struct span names, char separator)
+{
+    for (struct span name; span_split(&names, separator, &name);)
+        sheet_add_column(sheet, span_trim(name), COLUMN_LABEL);
+}
+
+static void add_columns(struct sheet *sheet, const struct reader *reader, const char *names)
+{
+    const struct record *first = reader_first(reader), *header = reader_header(reader);
+    if (!names) {
+        double score;
+        if (parse_real(record_field(header, header->fields - 2), &score))
+            fail_at(header->at, "this line is a topic, not a header; give --names in place of -H");
+        add_named_columns(sheet, header->line, '\t');
+        return;
+    }
+    size_t named = 1;
+    for (const char *at = names; *at; at++)
+        named += *at == ',';
+    if (named > first->fields)
+        fail_at(first->at, "--names has %zu names for %zu fields", named, first->fields);
+    for (size_t i = 0; i + named + 1 < first->fields; i++)
+        sheet_add_column(sheet, header ? record_field(header, i) : SPAN(""), COLUMN_LABEL);
+    add_named_columns(sheet, span_of(names), ',');
+    if (named < first->fields)
+        sheet_add_column(sheet, SPAN("words"), COLUMN_LABEL);
+}
+
+static bool parse_score(struct span text, const char *na, double *score)
+{
+    *score = NAN;
+    text = span_trim(text);
+    return span_is(text, na) || span_choice(text, missing_marks) >= 0 || parse_real(text, score);
+}
+
+// A column with an unknown name is a score if most of it is, unless it numbers the topics.
+static bool holds_scores(const struct column *column, bool is_first, const char *na)
+{
+    if (legend_of(column->name)->meaning)
+        return true;
+    if (!*column->name || span_choice(span_of(column->name), label_names) >= 0)
+        return false;
+    size_t rows = column->ends.len, valid = 0, empty = 0, whole = 0;
+    for (size_t row = 0; row < rows; row++) {
+        double score;
+        struct span text = span_trim(column_text(column, row));
+        bool is_valid = parse_score(text, na, &score);
+        empty += !text.len;
+        valid += is_valid;
+        whole += is_valid && isfinite(score) && score == floor(score);
+    }
+    if (is_first)
+        return valid == rows && whole + empty < rows;
+    return valid > empty && 2 * (valid - empty) >= rows - empty;
+}
+
+static void parse_scores(struct column *column, const place_array *places, const char *na)
+{
+    column->kind = COLUMN_SCORE;
+    for (size_t row = 0; row < places->len; row++) {
+        double score;
+        struct span text = column_text(column, row);
+        if (!parse_score(text, na, &score))
+            fail_at(places->items[row], "the %s score is %s, not a number%s", column->name,
+                    quoted(text).text, span_find(text, ',') ? " with a decimal point" : "");
+        ARRAY_PUSH(column->values, score);
+    }
+}
+
+// A spreadsheet's row of totals would be averaged in. A sum over no words is 0.
+static void refuse_totals(const struct column *scores, const struct column *words,
+                          const place_array *places)
+{
+    for (size_t row = 0; row < places->len && legend_of(scores->name)->meaning; row++)
+        if (isnormal(scores->values.items[row]) && !span_trim(column_text(words, row)).len)
+            fail_at(places->items[row],
+                    "this row has a score but no words; if it is a total, remove it");
+}
+
+static void find_scores(struct score_table *table, const place_array *places, struct place first,
+                        const char *na)
+{
+    struct column **columns = table->topics.columns.items;
+    size_t last = table->topics.columns.len - 1, found = 0;
+    columns[last]->kind = COLUMN_WORDS;
+    for (size_t i = 0; i < last; i++) {
+        if (columns[i] != table->models && holds_scores(columns[i], i == 0, na)) {
+            parse_scores(columns[i], places, na);
+            refuse_totals(columns[i], columns[last], places);
+            found++;
+        }
+    }
+    const struct column *words = sheet_find_column(&table->topics, SPAN("words"));
+    if (words && words != columns[last])
+        fail_at(first, "the words are not the last field; give --text words");
+    if (legend_of(columns[last]->name)->meaning)
+        fail_at(first, "the last field must be the words, but it is named %s", columns[last]->name);
+    if (!found)
+        fail_at(first, "no field holds scores; umass, pmi, loglik and title-match add "
+                       "them, and topic-report does all from a corpus");
+}
+
+// Numbers that come round again with no other label after them are topics' numbers.
+static bool names_models(const struct column *first, const struct column *second)
+{
+    struct strtab seen = {0};
+    bool numbers = true;
+    for (size_t row = 0; row < first->ends.len; row++) {
+        double number;
+        strtab_add(&seen, column_text(first, row));
+        numbers &= parse_real(column_text(first, row), &number);
+    }
+    bool repeats = seen.count < first->ends.len;
+    strtab_release(&seen);
+    return repeats && (second->kind == COLUMN_LABEL || !numbers);
+}
+
+void score_table_find_models(struct score_table *table)
+{
+    struct column **columns = table->topics.columns.items;
+    if (!table->models)
+        table->models = sheet_find_column(&table->topics, SPAN("model"));
+    if (table->models && table->models->kind != COLUMN_LABEL)
+        table->models = NULL;
+    if (!table->models && columns[0]->kind == COLUMN_LABEL &&
+        span_choice(span_of(columns[0]->name), "topic|topic_id|topic id|id") < 0 &&
+        names_models(columns[0], columns[1]))
+        table->models = columns[0];
+}
+
+void score_table_name_labels(struct score_table *table)
+{
+    struct column **columns = table->topics.columns.items;
+    bool has_topic = sheet_find_column(&table->topics, SPAN("topic"));
+    for (size_t i = 0; i < table->topics.columns.len; i++) {
+        if (*columns[i]->name)
+            continue;
+        bool is_models = columns[i] == table->models;
+        free(columns[i]->name);
+        columns[i]->name = alloc_string(span_of(is_models   ? "model"
+                                                : has_topic ? "label"
+                                                            : "topic"));
+        has_topic |= !is_models;
+    }
+}
+
+static struct span base_name(struct span path)
+{
+    struct span name = span_cut_last(&path, '/');
+    for (struct span stem = name;; name = stem)
+        if (span_choice(span_cut_last(&stem, '.'), "gz|tsv|txt|tab") < 0 || !stem.len)
+            return name;
+}
+
+void name_models_after_files(const char *const *paths, size_t count, struct strtab *names)
+{
+    struct strtab bases = {0};
+    for (size_t i = 0; i < count; i++)
+        strtab_add(&bases, base_name(span_of(paths[i])));
+    struct buf name = {0};
+    for (size_t i = 0; i < count; i++) {
+        struct span path = span_of(paths[i]);
+        name.len = 0;
+        if (span_is(path, "-") || span_starts_with(path, SPAN("/dev/")) ||
+            span_starts_with(path, SPAN("/proc/")) || strpbrk(paths[i], "\t\r\n"))
+            buf_printf(&name, "model%zu", i + 1);
+        else
+            buf_add(&name, bases.count == count ? base_name(path) : path);
+        while (!strtab_add_new(names, buf_span(&name)))
+            buf_printf(&name, "-%zu", i + 1);
+    }
+    buf_release(&name);
+    strtab_release(&bases);
+}
+
+// Several files with no model column are a model each.
+static void add_file_column(struct score_table *table, const struct stream *stream,
+                            const place_array *places)
+{
+    struct strtab names = {0};
+    name_models_after_files(stream->paths, stream->path_count, &names);
+    struct column *column = sheet_add_column(&table->topics, SPAN("model"), COLUMN_LABEL);
+    uint32_t file = 0;
+    for (size_t row = 0; row < places->len; row++) {
+        struct place at = places->items[row];
+        if (row &&
+            (at.file != places->items[row - 1].file || at.line <= places->items[row - 1].line))
+            file++;
+        if (strcmp(stream->paths[file], "-") != 0 && strcmp(stream->paths[file], at.file) != 0)
+            fail_at((struct place){stream->paths[file], 0}, "there are no topics");
+        column_add_text(column, strtab_key(&names, file));
+    }
+    if (file + 1 < stream->path_count)
+        fail_at((struct place){stream->paths[file + 1], 0}, "there are no topics");
+    sheet_move_last_first(&table->topics);
+    table->models = column;
+    strtab_release(&names);
+}
+
+static const struct column *models_column(const struct sheet *sheet, const struct reader *reader,
+                                          const char *by)
+{
+    const struct column *column = sheet_find_column(sheet, span_of(by));
+    if (!column)
+        column = sheet->columns.items[reader_field(reader, "--by", by)];
+    if (column == sheet_last_column(sheet))
+        fail_usage("--by takes a label, not the words");
+    return column;
+}
+
+void score_table_read(struct score_table *table, const struct table_input *input)
+{
+    struct sheet *sheet = &table->topics;
+    struct reader *reader = reader_open(input->stream);
+    if (!reader_first(reader))
+        fail_at((struct place){reader_name(reader), 0}, "there are no topics");
+    add_columns(sheet, reader, input->names);
+    if (input->by)
+        table->models = models_column(sheet, reader, input->by);
+    place_array places = {0};
+    for (struct record record; reader_next(reader, &record); sheet->rows++) {
+        ARRAY_PUSH(places, record.at);
+        struct column **column = sheet->columns.items;
+        for (struct span rest = record.line, field; span_split(&rest, '\t', &field); column++)
+            column_add_text(*column, field);
+    }
+    find_scores(table, &places, reader_first(reader)->at, input->na);
+    if (input->stream.path_count > 1 && !table->models && !sheet_find_column(sheet, SPAN("model")))
+        add_file_column(table, &input->stream, &places);
+    score_table_find_models(table);
+    score_table_name_labels(table);
+    free(places.items);
+    reader_close(reader);
+}
