@@ -1,5 +1,5 @@
 #include "io/output.h"
-#include "link/linker.h"
+#include "link/rank/linker.h"
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,5 @@
 #include "io/output.h"
-#include "link/gram_tools.h"
+#include "link/gram/gram_tools.h"
 
 int main(int argc, char **argv)
 {

@@ -1,5 +1,5 @@
 #include "io/output.h"
-#include "link/embedding_pack.h"
+#include "link/vector/embedding_pack.h"
 
 static void check_usage(const struct embedding_options *vectors, const char *output,
                         const struct cli *cli)

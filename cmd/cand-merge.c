@@ -1,5 +1,5 @@
 #include "io/output.h"
-#include "link/merge.h"
+#include "link/candidates/merge.h"
 
 int main(int argc, char **argv)
 {

@@ -1,4 +1,4 @@
-#include "link/coverage.h"
+#include "link/coverage/coverage.h"
 #include "io/output.h"
 
 int main(int argc, char **argv)

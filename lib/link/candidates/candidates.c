@@ -1,0 +1,61 @@
+#include "link/candidates/candidates.h"
+
+#include "io/ranked.h"
+
+void candidate_add(struct buf *out, struct span mention, size_t rank, double score,
+                   struct span ids_and_name, struct score_format format)
+{
+    buf_add(out, mention);
+    ranked_add(out, rank, score, ids_and_name, format);
+}
+
+void candidate_add_none(struct buf *out, struct span mention)
+{
+    buf_add(out, mention);
+    buf_add(out, SPAN("0\t\t\t\n"));
+}
+
+void candidate_add_header(struct buf *out, struct span mention)
+{
+    buf_add(out, mention);
+    buf_add(out, SPAN("rank\tscore\tids\tname\n"));
+}
+
+struct reader *candidates_open(struct source *source, struct stream stream)
+{
+    struct reader *reader = reader_adopt(source, stream);
+    const struct record *header = reader_header(reader);
+    if (header && header->fields > CANDIDATE_FIELDS)
+        ranked_check_header(header->at, record_field(header, header->fields - CANDIDATE_FIELDS));
+    return reader;
+}
+
+bool candidate_parse(const struct record *record, struct span likely_mention,
+                     struct candidate *candidate)
+{
+    if (record->fields <= CANDIDATE_FIELDS)
+        fail_at(record->at, "expected candidates (a mention's fields, rank, score, ids and name), "
+                            "as cand-cos writes them");
+    // Rows have equal numbers of fields, so three of them follow the mention's.
+    bool same = likely_mention.len && span_starts_with(record->labels, likely_mention);
+    struct span field[CANDIDATE_FIELDS];
+    candidate->mention = same ? (struct span){record->line.data, likely_mention.len}
+                              : record_tail(record, CANDIDATE_FIELDS, field);
+    struct span rest = span_skip(record->labels, candidate->mention.len), rank = SPAN("");
+    span_split(&rest, '\t', &rank);
+    span_split(&rest, '\t', &candidate->score);
+    candidate->ids = (struct span){rest.data, rest.len - 1};
+    candidate->name = record->text;
+    candidate->rank = ranked_parse(record->at, "candidates", rank, candidate->ids);
+    return same;
+}
+
+void candidate_check_order(struct place at, uint64_t rank, uint64_t previous_rank,
+                           bool same_mention)
+{
+    if (rank > 1 && (!same_mention || rank != previous_rank + 1))
+        fail_at(
+            at,
+            "rank %ju does not follow rank %ju of the same mention; were rows sorted or removed?",
+            (uintmax_t)rank, (uintmax_t)rank - 1);
+}

@@ -1,0 +1,123 @@
+#include "link/gram/gram_index.h"
+
+#include <math.h>
+
+#include "base/pages.h"
+
+enum {
+    // A feature that one name in so many has is a bitmap: four times the bytes of its list at
+    // worst, and much faster to add.
+    BITMAP_RARITY_MOST = 128,
+    LINE_WORDS = LINE_BYTES / sizeof(uint32_t)
+};
+
+void gram_index_start(struct gram_index *index, const struct gram_spec *spec,
+                      const struct string_list *names)
+{
+    *index = (struct gram_index){.spec = *spec, .name_count = (uint32_t)names->count};
+    gram_table_init(&index->grams, spec->key_words);
+    ARRAY(struct size_run) runs = {0};
+    size_t last_length = SIZE_MAX;
+    for (uint32_t name = 0; name < index->name_count; name++) {
+        size_t length = span_code_points(string_at(names, name));
+        if (length != last_length)
+            ARRAY_PUSH(runs, (struct size_run){name, (uint32_t)gram_count(spec, length)});
+        last_length = length;
+    }
+    ARRAY_PUSH(runs, (struct size_run){index->name_count, UINT32_MAX});
+    gram_index_set_runs(index, runs.items, runs.len - 1);
+}
+
+void gram_index_set_runs(struct gram_index *index, const struct size_run *runs, size_t count)
+{
+    index->runs = runs;
+    index->run_count = count;
+    index->line_runs = NEW_ARRAY(uint32_t, gram_index_lines(index));
+    for (uint32_t line = 0, run = 0; line < gram_index_lines(index); line++) {
+        while (runs[run + 1].first <= line * LINE_NAMES)
+            run++;
+        index->line_runs[line] = run;
+    }
+}
+
+uint32_t *gram_index_lay_out(struct gram_index *index, const uint32_t *first_features,
+                             struct gram_feature *features)
+{
+    index->first_features = first_features;
+    index->features = features;
+    size_t count = gram_index_feature_count(index), lines = gram_index_lines(index), words = 0;
+    for (struct gram_feature *feature = features; feature < features + count; feature++) {
+        feature->is_bitmap = (size_t)feature->name_count * BITMAP_RARITY_MOST >= lines * LINE_NAMES;
+        if (feature->is_bitmap) {
+            feature->offset = words;
+            words += lines * LINE_WORDS;
+        }
+    }
+    for (struct gram_feature *feature = features; feature < features + count; feature++) {
+        if (!feature->is_bitmap) {
+            feature->offset = words;
+            words += feature->name_count + LIST_ENDS;
+        }
+    }
+    uint32_t *postings = pages_new(words * sizeof *postings);
+    index->postings = (struct section){(const char *)postings, words * sizeof *postings, NULL};
+    for (const struct gram_feature *feature = features; feature < features + count; feature++)
+        for (size_t i = 0; i < LIST_ENDS && !feature->is_bitmap; i++)
+            postings[feature->offset + feature->name_count + i] = LIST_END;
+    return postings;
+}
+
+void gram_index_check(const struct gram_index *index, const struct gram_feature *feature)
+{
+    size_t words = feature->is_bitmap ? gram_index_lines(index) * LINE_WORDS
+                                      : (size_t)feature->name_count + LIST_ENDS;
+    const uint32_t *postings = SECTION_ITEMS(&index->postings, uint32_t, feature->offset, words);
+    for (size_t i = feature->name_count; i < words && !feature->is_bitmap; i++)
+        if (postings[i] != LIST_END)
+            packed_fail(index->postings.file, "a list of names has no end");
+}
+
+double gram_index_weight(const struct gram_index *index, uint32_t name_count)
+{
+    double idf = log((1.0 + index->name_count) / (1.0 + name_count)) + 1;
+    return (double)(int64_t)(idf * idf * 0x1p36 + 0.5) * 0x1p-36;
+}
+
+double *gram_index_norm_terms(const struct gram_index *index)
+{
+    double *terms = NEW_ARRAY(double, gram_index_feature_count(index));
+    for (uint32_t gram = 0; gram < index->grams.count; gram++) {
+        uint32_t first = index->first_features[gram];
+        double weight = gram_index_weight(index, index->features[first].name_count);
+        // The first n odd numbers add up to n squared.
+        for (uint32_t i = 0; first + i < index->first_features[gram + 1]; i++)
+            terms[first + i] = (2.0 * i + 1) * weight;
+    }
+    return terms;
+}
+
+void gram_index_set_norms(struct gram_index *index, const double *norms)
+{
+    index->norms = norms;
+    index->least_norms = NEW_ARRAY(double, gram_index_lines(index));
+    for (size_t first = 0; first < index->name_count; first += LINE_NAMES) {
+        double least = INFINITY;
+        for (size_t name = first; name < MIN(first + LINE_NAMES, index->name_count); name++)
+            least = MIN(norms[name], least);
+        index->least_norms[first / LINE_NAMES] = least;
+    }
+}
+
+void gram_index_release(struct gram_index *index)
+{
+    gram_table_release(&index->grams);
+    free(index->line_runs);
+    free(index->least_norms);
+    if (index->postings.file)
+        return;
+    free((void *)index->first_features);
+    free((void *)index->features);
+    pages_free((void *)index->postings.data, index->postings.size);
+    free((void *)index->runs);
+    free((void *)index->norms);
+}

@@ -1,0 +1,41 @@
+// The documents that mentions come from (--docs), with the abbreviations that each defines.
+#pragma once
+
+#include "io/reader.h"
+#include "link/mention/abbreviations.h"
+
+struct document {
+    struct buf text;
+    struct abbreviations abbreviations;
+};
+
+// Empty when zeroed. Threads share it.
+struct documents {
+    const char *file_name;
+    bool has_header;
+    struct strtab ids;
+    ARRAY(struct document) list;
+};
+
+// A record's first label is its document's id, and all its other fields are text. Records with the
+// same id are one document.
+void documents_load(struct documents *documents, struct stream stream,
+                    const struct terminology *terms, size_t threads);
+// The number of the document that the mention's first label names. Fails if there is none.
+uint32_t document_of(const struct documents *documents, const struct record *mention);
+// The mention with its document's abbreviations written out, as abbreviations_expand gives it.
+// `document` may be STRTAB_NONE, and then `documents` NULL.
+struct span mention_meaning(const struct documents *documents, uint32_t document,
+                            struct abbreviator *scratch, struct span mention);
+void documents_release(struct documents *documents);
+
+static inline void check_mention_length(const struct record *mention)
+{
+    if (mention->text.len > NAME_BYTES_MOST)
+        fail_at(mention->at, "the mention is longer than the limit of 64 KiB");
+}
+
+static inline struct span document_id(const struct record *record)
+{
+    return span_trim(record_field(record, 0));
+}

@@ -1,0 +1,45 @@
+// The vectors of a terminology's names, in blocks, as float rows and as 8-bit codes. The names are
+// shuffled, so that the blocks up to any point are a fair sample of them all.
+//
+// Twins, such as "renal failure" and "failure, renal", are known to have the same vector. Only the
+// first of them is in a block. That leaves out a third of the names of a thesaurus like MeSH.
+#pragma once
+
+#include "io/packed.h"
+#include "link/vector/dense_codes.h"
+
+struct dense_block {
+    double inverse_lengths[BLOCK_NAMES]; // 0 where there is no name, or the name has no vector
+    uint32_t names[BLOCK_NAMES];
+    float scale, error; // the error is the longest of any name's codes
+};
+
+struct dense_index {
+    size_t dims, block_count;
+    uint32_t name_count;
+    struct section blocks, codes, rows;
+    struct section twins; // uint32_t for each name: its next twin, or 0
+};
+
+struct name_vectors {
+    uint32_t name_count;
+    size_t dims;
+    uint32_t *twins; // the index takes it over
+    // Writes a name's vector, which must be finite; zeros if it has none. Called from any thread.
+    void (*write)(const void *context, uint32_t name, double *vector);
+    const void *context;
+};
+
+void dense_index_build(struct dense_index *index, const struct name_vectors *source,
+                       size_t threads);
+void dense_index_release(struct dense_index *index);
+
+enum {
+    DENSE_INDEX_PARTS = 4
+};
+void dense_index_pack(const struct dense_index *index, struct packed_part parts[DENSE_INDEX_PARTS]);
+void dense_index_unpack(struct dense_index *index, const struct packed *file, uint32_t name_count,
+                        size_t dims);
+
+// Checked, if it comes from a file.
+const struct dense_block *dense_block_at(const struct dense_index *index, size_t block);
