@@ -8,7 +8,7 @@ OTHER_GOALS = $(filter-out deps,$(MAKECMDGOALS))
 ifneq ($(OTHER_GOALS),$(MAKECMDGOALS))
 # The compiler may be missing yet, so the other goals wait for deps and start afresh.
 deps:
-	@cmd/setup/deps build $(filter lint deb,$(OTHER_GOALS)) \
+	@setup/deps build $(filter lint deb,$(OTHER_GOALS)) \
 		$(if $(filter test%,$(or $(OTHER_GOALS),test)),test) \
 		$(if $(filter fuzz test-avx512,$(OTHER_GOALS)),lint) \
 		$(if $(filter test-aarch64,$(OTHER_GOALS)),aarch64)
@@ -71,7 +71,7 @@ demo: all
 clean:
 	rm -rf $(BUILD)
 
-include cmd/setup/install.mk $(wildcard tests/*.mk tests/*/*.mk)
+include setup/install.mk $(wildcard tests/*.mk tests/*/*.mk)
 -include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d $(BUILD)/lib/*/*/*.d)
 
 .PHONY: all demo clean

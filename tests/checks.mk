@@ -1,4 +1,4 @@
-# Tests, linters and benchmarks. TESTS and FILES narrow them: make test TESTS=tests/test_pmi.py
+# Tests, linters and benchmarks. TESTS and FILES narrow them: make test TESTS=tests/topic
 TESTS ?= tests
 FILES ?=
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -6,18 +6,18 @@ SHIPPED = tar -cf - --exclude=out --exclude=build --exclude=__pycache__
 
 install-files: all
 	install -d "$(ROOT)/libexec/lexpipe" "$(ROOT)/share/lexpipe/man"
-	install -m 755 $(TOOLS:%=$(BUILD)/bin/%) cmd/setup/lexpipe "$(ROOT)/libexec/lexpipe"
-	install -m 755 cmd/setup/links "$(ROOT)/share/lexpipe"
-	install -m 644 cmd/setup/completion.bash README.md CHANGELOG.md "$(ROOT)/share/lexpipe"
+	install -m 755 $(TOOLS:%=$(BUILD)/bin/%) setup/lexpipe "$(ROOT)/libexec/lexpipe"
+	install -m 755 setup/links "$(ROOT)/share/lexpipe"
+	install -m 644 setup/completion.bash README.md CHANGELOG.md "$(ROOT)/share/lexpipe"
 	install -m 644 man/*.[1-9] "$(ROOT)/share/lexpipe/man"
 	$(SHIPPED) examples | tar -xof - -C "$(ROOT)/share/lexpipe"
 
 install: install-files
-	cmd/setup/links add "$(ROOT)"
+	setup/links add "$(ROOT)"
 
 # File by file, as someone may have kept work in the examples' folders.
 uninstall:
-	! test -d "$(ROOT)" || cmd/setup/links remove "$(ROOT)"
+	! test -d "$(ROOT)" || setup/links remove "$(ROOT)"
 	for file in $(TOOLS) lexpipe; do rm -f "$(ROOT)/libexec/lexpipe/$$file"; done
 	for file in links completion.bash README.md CHANGELOG.md man/*.[1-9] \
 		$$($(SHIPPED) examples | tar -tf - | grep -v '/$$'); do \
@@ -28,7 +28,7 @@ uninstall:
 dist:
 	rm -rf $(BUILD)/$(DIST)
 	mkdir -p $(BUILD)/$(DIST)
-	$(SHIPPED) Makefile README.md CHANGELOG.md cmd examples lib man tests .ci .clang-* .ruff.toml \
+	$(SHIPPED) Makefile README.md CHANGELOG.md cmd examples lib man setup tests .ci .clang-* .ruff.toml \
 		.gitignore | tar -xf - -C $(BUILD)/$(DIST)
 	tar -czf $(BUILD)/$(DIST).tar.gz -C $(BUILD) $(DIST)
 	rm -r $(BUILD)/$(DIST)
@@ -36,6 +36,6 @@ dist:
 deb:
 	rm -rf $(BUILD)/deb
 	$(MAKE) install-files DESTDIR=$(BUILD)/deb PREFIX=/usr
-	cmd/setup/deb $(BUILD)/deb $(VERSION) $(BUILD)
+	setup/deb $(BUILD)/deb $(VERSION) $(BUILD)
 
 .PHONY: install-files install uninstall dist deb
