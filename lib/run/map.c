@@ -235,3 +235,41 @@ void map_run(const struct map_job *job, struct reader *reader, size_t threads)
     free(map.results);
     free(map.workers);
 }
+
+struct numbering {
+    const struct numbered_job *job;
+    size_t taken;
+};
+
+// A task's number is its ticket.
+static bool take_number(void *context, void *scratch)
+{
+    (void)scratch;
+    struct numbering *numbering = context;
+    return numbering->taken++ < numbering->job->count;
+}
+
+static void run_task(void *context, void *scratch, struct batch *batch)
+{
+    (void)scratch;
+    const struct numbered_job *job = ((struct numbering *)context)->job;
+    struct map_worker *worker = batch->worker;
+    job->task(job->context, worker->ticket, (size_t)(worker - worker->map->workers), &batch->out);
+}
+
+static void consume_task(void *context, struct span out)
+{
+    const struct numbered_job *job = ((struct numbering *)context)->job;
+    job->consume(job->context, out);
+}
+
+void map_numbered(const struct numbered_job *job, size_t threads)
+{
+    struct map_job tasks = {
+        .context = &(struct numbering){.job = job},
+        .take = take_number,
+        .each_batch = run_task,
+        .consume = job->consume ? consume_task : NULL,
+    };
+    map_run(&tasks, NULL, threads);
+}

@@ -35,3 +35,15 @@ void map_run(const struct map_job *job, struct reader *reader, size_t threads);
 // For `each_batch`: says that `out` ends after a whole answer. It is passed on if a later record
 // fails, or now if it has grown large.
 void batch_answered(struct batch *batch);
+
+// The same map over numbered tasks, whose output is passed on in the order of their numbers.
+struct numbered_job {
+    void *context;
+    size_t count;
+    // `thread` is below `threads`, for indexing scratch memory.
+    void (*task)(void *context, size_t number, size_t thread, struct buf *out);
+    // Optional, as in a map_job.
+    void (*consume)(void *context, struct span out);
+};
+
+void map_numbered(const struct numbered_job *job, size_t threads);

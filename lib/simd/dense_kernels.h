@@ -14,6 +14,7 @@
 // HALF_RUN_LENGTH_MOST, whose square fits; and a pair's magnitudes must add up to no more than
 // PAIR_SUM_MOST, or its products with biased codes could saturate.
 enum {
+    DIMS_MOST = 16384,
     STEP_DIMS = 4,
     RUN_STEPS = 16,
     BLOCK_NAMES = 16,

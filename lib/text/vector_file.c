@@ -11,7 +11,7 @@
 #include "base/words.h"
 #include "io/npy.h"
 #include "io/sniff.h"
-#include "link/vector/dense_codes.h"
+#include "simd/dense_kernels.h"
 #include "text/binary_key.h"
 #include "text/fold.h"
 

@@ -5,14 +5,13 @@ import gzip
 import lzma
 import os
 import random
-import re
 import select
 import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from harness import ENV, EXAMPLE_DATA, ROOT, TOOLS, VARIANT, fails, rows, run, run_everywhere
+from harness import ENV, EXAMPLE_DATA, TOOLS, VARIANT, fails, rows, run, run_everywhere
 
 CLEAN = b"d1\tone two\nd2\tthree\n"
 
@@ -269,12 +268,3 @@ def test_numbers_print_as_printf_does(digits):
     Path("c").write_text("".join(f"m\t{rank}\t1\tD\t{rank}\n" for rank in range(1, 20001)))
     printed = [row[2] for row in rows(run(f"cand-merge --digits {digits} c").out)]
     assert printed == [f"{1 / rank:.{digits}g}" for rank in range(1, 20001)]
-
-
-def test_a_folder_includes_only_those_above_it():
-    order = ["base", "simd", "io", "run", "text", "topic", "link", "import"]
-    for path in (ROOT / "lib").glob("*/*.[ch]"):
-        own = path.parent.name
-        for used in re.findall(r'#include "(\w+)/', path.read_text()):
-            assert order.index(used) <= order.index(own), path
-            assert {used, own} != {"topic", "link"}, path

@@ -12,10 +12,6 @@
 
 #include "simd/dense_kernels.h"
 
-enum {
-    DIMS_MOST = 16384
-};
-
 // Taken off T. It covers all the rounding in float, of the score and of the bound's own terms,
 // which stays under 2^-11 up to DIMS_MOST.
 #define FLOAT_MARGIN 0x1p-10F

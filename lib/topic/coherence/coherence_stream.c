@@ -2,7 +2,6 @@
 
 #include "io/output.h"
 #include "run/map.h"
-#include "run/ordered.h"
 #include "topic/count/counts_read.h"
 #include "topic/words/scorer.h"
 
@@ -94,10 +93,10 @@ static void list_all_pairs(const struct coherence_job *job, const struct cli *cl
     size_t pairs = count_keys_pairs(job->coherence.counts->keys);
     if (cli->header)
         add_pair_header(SPAN(""), job->coherence.measure);
-    ordered_run(&(struct ordered_job){&(struct listing){job, cli->format},
-                                      (pairs + PAIRS_PER_TASK - 1) / PAIRS_PER_TASK,
-                                      .task = list_some_pairs},
-                cli->threads);
+    map_numbered(&(struct numbered_job){&(struct listing){job, cli->format},
+                                        (pairs + PAIRS_PER_TASK - 1) / PAIRS_PER_TASK,
+                                        .task = list_some_pairs},
+                 cli->threads);
 }
 
 static double score(void *coherence, const struct record *topic, const struct strtab *words)

@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 #include "io/output.h"
-#include "run/ordered.h"
+#include "run/map.h"
 
 enum {
     SHORT_COPY = 32,
@@ -103,7 +103,7 @@ void counts_write(const struct counts *counts, size_t window_count, size_t threa
     for (size_t i = 0; i < window_count; i++) {
         struct counts window = counts[i];
         word_rows_write(window.window, &window.keys->words, window.of_word);
-        ordered_run(&(struct ordered_job){&window, tasks, .task = add_pairs}, threads);
+        map_numbered(&(struct numbered_job){&window, tasks, .task = add_pairs}, threads);
     }
     for (size_t i = 0; i < window_count; i++)
         total_row_write(counts[i].window, counts[i].windows, counts[i].all_pairs);

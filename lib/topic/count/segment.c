@@ -1,7 +1,7 @@
 #include "topic/count/segment.h"
 
 #include "base/strtab_sort.h"
-#include "run/ordered.h"
+#include "run/map.h"
 #include "topic/count/occurrences.h"
 
 enum {
@@ -101,9 +101,9 @@ void segment_count(const struct segment *segment, struct window window,
             work = 0;
         }
     ARRAY_PUSH(counting.task_starts, segment->words.count);
-    ordered_run(&(struct ordered_job){&counting, counting.task_starts.len - 1, count_words,
-                                      sink->consume ? consume : NULL},
-                threads);
+    map_numbered(&(struct numbered_job){&counting, counting.task_starts.len - 1, count_words,
+                                        sink->consume ? consume : NULL},
+                 threads);
     for (size_t thread = 0; thread < threads; thread++)
         row_sum_free(counting.rows[thread]);
     free(counting.rows);

@@ -2,7 +2,6 @@
 
 #include "io/output.h"
 #include "run/map.h"
-#include "run/ordered.h"
 #include "topic/search/bm25.h"
 #include "topic/search/hits.h"
 #include "topic/words/raw_corpus.h"
@@ -150,8 +149,8 @@ static void write_hits(struct searching *searching, size_t threads)
         searching->end_topic =
             bm25_search(searching->index, first, searching->job->top_hits, threads);
         size_t tasks = (searching->end_topic - first + TASK_TOPICS - 1) / TASK_TOPICS;
-        ordered_run(
-            &(struct ordered_job){.context = searching, .count = tasks, .task = answer_topics},
+        map_numbered(
+            &(struct numbered_job){.context = searching, .count = tasks, .task = answer_topics},
             threads);
     }
 }
