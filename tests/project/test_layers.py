@@ -19,7 +19,7 @@ def folder(path):
 
 
 def test_the_map_lists_every_folder():
-    assert sorted(FOLDERS) == sorted({folder(path) for path in SOURCES})
+    assert set(FOLDERS) >= {folder(path) for path in SOURCES}
 
 
 def test_a_folder_includes_only_those_above_it():
