@@ -7,8 +7,9 @@ double portable_exp(double x)
 {
     if (x < -708)
         return 0;
-    if (x > 709)
-        return INFINITY;
+    if (!(x <= 709))
+        return x * INFINITY; // NaN stays NaN
+    // Take out the whole powers of two.
     int64_t twos = (int64_t)(x * 0x1.71547652b82fep0 + (x < 0 ? -0.5 : 0.5));
     double r = (x - (double)twos * LOG2_HIGH) - (double)twos * LOG2_LOW;
     // The Pade approximant of degree 6, whose error on |r| < 0.35 is below 1e-18.
@@ -21,10 +22,24 @@ double portable_exp(double x)
 double portable_log(double x)
 {
     if (x <= 0)
-        return -INFINITY;
+        return x == 0 ? -INFINITY : NAN;
+    if (!isfinite(x))
+        return x;
     if (x < DBL_MIN)
         return portable_log_normal(x * 0x1p54) - 54 * (LOG2_HIGH + LOG2_LOW);
     return portable_log_normal(x);
+}
+
+double portable_log1p(double x)
+{
+    // The ratio makes up for what the sum rounded away (Goldberg 1991, theorem 4).
+    double sum = 1 + x;
+    return sum == 1 || isinf(sum) ? x : portable_log(sum) * (x / (sum - 1));
+}
+
+double portable_pow(double base, double exponent)
+{
+    return exponent == 0 ? 1 : portable_exp(exponent * portable_log(base));
 }
 
 double portable_log_add(double a, double b)

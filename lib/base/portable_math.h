@@ -1,5 +1,6 @@
 // Elementary functions that give the same bits on every machine, which libm's don't promise.
-// They use IEEE arithmetic alone, and are good to a few units in the last place.
+// They use IEEE arithmetic alone, and are good to a few units in the last place. Of libm, only what
+// IEEE rounds exactly is safe: sqrt, floor, ldexp and the like.
 #pragma once
 
 #include <stdint.h>
@@ -12,8 +13,12 @@
 // 0 where the result would be subnormal, and infinity near the largest double.
 double portable_exp(double x);
 
-// For a finite x from 0 up; -infinity at 0.
+// -infinity at 0, and NaN below.
 double portable_log(double x);
+// log(1 + x), as good for a tiny x as for any.
+double portable_log1p(double x);
+// For a base from 0 up. The error grows with the logarithm of the result.
+double portable_pow(double base, double exponent);
 
 // log(exp(a) + exp(b)), without overflow. Either may be -infinity.
 double portable_log_add(double a, double b);

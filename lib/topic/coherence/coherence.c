@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/portable_math.h"
 #include "topic/words/word_hint.h"
 
 #define EPSILON 1e-12
@@ -46,7 +47,7 @@ struct window coherence_window(enum coherence_measure measure)
 
 static double pmi(double first, double second, double both, double windows)
 {
-    return log((both / windows + EPSILON) / (first / windows * (second / windows)));
+    return portable_log((both / windows + EPSILON) / (first / windows * (second / windows)));
 }
 
 static double npmi(double first, double second, double both, double windows)
@@ -54,7 +55,7 @@ static double npmi(double first, double second, double both, double windows)
     // The formula is 0 / 0 there, which the epsilon would turn into -1.
     if (both >= windows)
         return 1;
-    return pmi(first, second, both, windows) / -log(both / windows + EPSILON);
+    return pmi(first, second, both, windows) / -portable_log(both / windows + EPSILON);
 }
 
 double coherence_of_pair(const struct coherence *coherence, uint64_t first, uint64_t second,
@@ -64,11 +65,11 @@ double coherence_of_pair(const struct coherence *coherence, uint64_t first, uint
     double windows = (double)coherence->counts->windows;
     switch (coherence->measure) {
     case MEASURE_UMASS:
-        return log((joint + 1) / a);
+        return portable_log((joint + 1) / a);
     case MEASURE_U_MASS:
-        return log((joint / windows + EPSILON) / (a / windows));
+        return portable_log((joint / windows + EPSILON) / (a / windows));
     case MEASURE_PMI:
-        return log(joint * windows / (a * b));
+        return portable_log(joint * windows / (a * b));
     case MEASURE_C_UCI:
         return pmi(a, b, joint, windows);
     default:
