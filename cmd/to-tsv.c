@@ -1,12 +1,33 @@
 #include "import/formats.h"
 #include "io/output.h"
+#include "run/format_tool.h"
+
+// An option that picks rows takes its values one by one, or with commas.
+struct picker {
+    struct text_list given;
+    struct buf joined;
+};
+
+static struct span join(struct picker *picker)
+{
+    for (size_t i = 0; i < picker->given.len; i++)
+        buf_add_field(&picker->joined, span_of(picker->given.items[i]), ',');
+    return buf_span(&picker->joined);
+}
 
 int main(int argc, char **argv)
 {
     struct import_job job = {.smoothing = 0.5, .concentration = 1};
-    bool header = false;
+    enum {
+        TYPES,
+        SCOPES,
+        LANGUAGES,
+        SOURCES,
+        PICKERS
+    };
+    struct picker pickers[PICKERS] = {0};
     const struct option_row options[] = {
-        OPTION_FLAG('H', "header", &header, "write a header"),
+        OPTION_FLAG('H', "header", &job.header, "write a header"),
         OPTION_TEXT(0, "columns", "A,B", &job.columns,
                     "csv, jsonl: the columns to write, in order"),
         OPTION_TEXT(0, "delimiter", "CHAR", &job.delimiter, "csv: what splits the cells (found)"),
@@ -15,10 +36,14 @@ int main(int argc, char **argv)
         OPTION_TEXT(0, "encoding", "NAME", &job.encoding,
                     "csv, files, ctd, obo, topics: the encoding (UTF-8)"),
         OPTION_FLAG(0, "documents", &job.documents, "pubtator: write documents, not mentions"),
-        OPTION_LIST(0, "type", "T,U", &job.types, "pubtator: only mentions of these types"),
-        OPTION_LIST(0, "scope", "S,T", &job.scopes, "obo: only synonyms of these scopes"),
-        OPTION_LIST(0, "language", "L,M", &job.languages, "mrconso: only these languages, as ENG"),
-        OPTION_LIST(0, "source", "S,T", &job.sources, "mrconso: only these sources, as MSH"),
+        OPTION_LIST(0, "type", "T,U", &pickers[TYPES].given,
+                    "pubtator: only mentions of these types"),
+        OPTION_LIST(0, "scope", "S,T", &pickers[SCOPES].given,
+                    "obo: only synonyms of these scopes"),
+        OPTION_LIST(0, "language", "L,M", &pickers[LANGUAGES].given,
+                    "mrconso: only these languages, as ENG"),
+        OPTION_LIST(0, "source", "S,T", &pickers[SOURCES].given,
+                    "mrconso: only these sources, as MSH"),
         OPTION_FLAG(0, "suppressed", &job.suppressed, "mrconso: keep suppressed names"),
         OPTION_FLAG(0, "outliers", &job.outliers, "bertopic: keep topic -1"),
         OPTION_TEXT(0, "vocab", "FILE", &job.vocabulary, "a trainer's words, one a line, in order"),
@@ -40,12 +65,22 @@ int main(int argc, char **argv)
         .example = "to-tsv csv --columns id,abstract papers.csv > corpus.tsv",
         .options = options,
     };
-    job.cli = cli_parse(&tool, argc, argv);
-    job.cli.header = header;
-    import_run(&job);
-    free(job.types.items);
-    free(job.scopes.items);
-    free(job.languages.items);
-    free(job.sources.items);
+    struct cli cli = cli_parse(&tool, argc, argv);
+    const char *name = cli_take_format(&cli);
+    const struct import_format *format = import_format_find(name);
+    if (!format)
+        fail_no_such_format(name);
+    cli_check_format_options(&cli, format->name, format->takes, format->needs);
+    job.input = cli_stream(&cli, STREAM_LINES, NULL);
+    job.threads = cli.threads;
+    job.types = join(&pickers[TYPES]);
+    job.scopes = join(&pickers[SCOPES]);
+    job.languages = join(&pickers[LANGUAGES]);
+    job.sources = join(&pickers[SOURCES]);
+    format->convert(&job);
+    for (size_t i = 0; i < PICKERS; i++) {
+        free(pickers[i].given.items);
+        buf_release(&pickers[i].joined);
+    }
     return output_close();
 }

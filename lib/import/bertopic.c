@@ -1,5 +1,5 @@
 // The topics.json of a saved BERTopic model, or its get_topics() dumped as JSON.
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/json.h"
 #include "import/rows.h"
 #include "import/text_file.h"
@@ -72,7 +72,7 @@ static void convert_file(const char *path, const struct import_job *job)
 
 void import_bertopic(const struct import_job *job)
 {
-    row_write_header(&job->cli, "topic\twords");
+    row_write_header(job, "topic\twords");
     for (size_t i = 0; import_input(job, i); i++)
         convert_file(import_input(job, i), job);
 }

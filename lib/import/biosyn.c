@@ -1,5 +1,5 @@
 // A BioSyn dictionary: "id|id||name".
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/rows.h"
 
 static void convert_line(void *context, void *memory, const struct record *record, struct buf *out)
@@ -20,5 +20,5 @@ static void convert_line(void *context, void *memory, const struct record *recor
 
 void import_biosyn(const struct import_job *job)
 {
-    convert_name_lines(&job->cli, convert_line, NULL);
+    convert_name_lines(job, convert_line, NULL);
 }

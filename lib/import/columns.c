@@ -1,5 +1,6 @@
 #include "import/columns.h"
 
+#include "base/number.h"
 #include "base/unicode.h"
 #include "text/fold.h"
 

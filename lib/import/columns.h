@@ -1,7 +1,7 @@
 // The list that --columns gives.
 #pragma once
 
-#include "run/cli.h"
+#include "base/buf.h"
 
 struct column {
     struct span name;

@@ -1,6 +1,6 @@
 // CSV as programs and spreadsheets write it.
 #include "import/csv_layout.h"
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/rows.h"
 #include "io/output.h"
 
@@ -179,9 +179,9 @@ void import_csv(const struct import_job *job)
         .quotes = !job->no_quotes,
         .has_header = !job->no_header,
     };
-    if (job->no_header && (job->cli.header || !is_all_numbers(&rules.columns)))
+    if (job->no_header && (job->header || !is_all_numbers(&rules.columns)))
         fail_usage("with --no-header the columns have no names: give numbers, and no -H");
-    bool names_wanted = job->cli.header;
+    bool names_wanted = job->header;
     for (size_t i = 0; import_input(job, i); i++) {
         struct text_file *file = text_file_open(import_input(job, i), job->encoding);
         convert_file(file, &rules, &names_wanted);

@@ -1,5 +1,6 @@
 #include "import/csv_layout.h"
 
+#include "base/number.h"
 #include "text/fold.h"
 
 enum {

@@ -1,7 +1,7 @@
 // The disease (MEDIC) and chemical vocabularies of the Comparative Toxicogenomics Database, as TSV
 // or CSV. A comment names the columns.
 #include "import/csv_row.h"
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/rows.h"
 #include "import/text_file.h"
 #include "io/output.h"

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/unicode.h"
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/rows.h"
 #include "import/text_file.h"
 #include "io/output.h"
@@ -44,10 +44,10 @@ static void write_document(const char *path, struct span label, const char *enco
 }
 
 // Below a folder that is the only operand, the label leaves that folder out.
-static struct span label_of(const FTSENT *entry, const struct cli *cli)
+static struct span label_of(const FTSENT *entry, const struct import_job *job)
 {
     struct span path = span_of(entry->fts_path);
-    if (cli->operand_count > 1 || entry->fts_level == 0)
+    if (job->input.path_count > 1 || entry->fts_level == 0)
         return path;
     struct span above = path;
     for (int level = 0; level < entry->fts_level; level++)
@@ -69,7 +69,7 @@ static void walk(const char *root, const struct import_job *job)
             fail_at((struct place){entry->fts_path, 0}, "%s",
                     kind == FTS_SLNONE ? "the link leads nowhere" : strerror(entry->fts_errno));
         else if (kind == FTS_F && !is_own_output(entry->fts_statp))
-            write_document(entry->fts_path, label_of(entry, &job->cli), job->encoding);
+            write_document(entry->fts_path, label_of(entry, job), job->encoding);
     }
     if (errno)
         fail_errno(root);
@@ -81,7 +81,7 @@ void import_files(const struct import_job *job)
     for (size_t i = 0; import_input(job, i); i++)
         if (strcmp(import_input(job, i), "-") == 0)
             fail_usage("files needs a folder");
-    row_write_header(&job->cli, "file\ttext");
+    row_write_header(job, "file\ttext");
     for (size_t i = 0; import_input(job, i); i++)
         walk(import_input(job, i), job);
 }

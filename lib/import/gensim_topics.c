@@ -1,7 +1,7 @@
 // What gensim's print_topics gives, however it was printed: as a list, by pprint, in a loop or in
 // the log. A topic is a sum such as 0.016*"car" + 0.014*"power"; other text only holds its number.
 #include "base/strtab.h"
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/python_string.h"
 #include "import/rows.h"
 #include "import/text_file.h"
@@ -150,7 +150,7 @@ static void convert_file(const char *path, const char *encoding)
 
 void import_gensim_topics(const struct import_job *job)
 {
-    row_write_header(&job->cli, "topic\twords");
+    row_write_header(job, "topic\twords");
     for (size_t i = 0; import_input(job, i); i++)
         convert_file(import_input(job, i), job->encoding);
 }

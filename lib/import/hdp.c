@@ -24,11 +24,11 @@ static double write_topic(size_t topic, const struct record *record,
 
 void import_hdp(const struct import_job *job)
 {
-    if (job->cli.operand_count > 1)
+    if (job->input.path_count > 1)
         fail_usage("hdp reads one file, such as mode-topics.dat");
     struct strtab vocabulary = {0};
     vocabulary_read(&vocabulary, job->vocabulary, true);
-    struct reader *reader = reader_open(cli_stream(&job->cli, STREAM_LINES, NULL));
+    struct reader *reader = reader_open(job->input);
     ARRAY(double) sizes = {0};
     double total = 0;
     for (struct record record; reader_next(reader, &record);) {

@@ -1,6 +1,6 @@
 // JSON lines: an object a line.
 #include "import/columns.h"
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/json.h"
 #include "import/rows.h"
 #include "io/output.h"
@@ -118,16 +118,16 @@ void import_jsonl(const struct import_job *job)
     struct jsonl jsonl = {.columns = columns_parse(job->columns)};
     size_t count = jsonl.columns.len;
     jsonl.seen = NEW_ARRAY(bool, count);
-    for (size_t i = 0; i < count && job->cli.header; i++)
+    for (size_t i = 0; i < count && job->header; i++)
         row_add_value(output_buf(), jsonl.columns.items[i].name, i + 1 < count ? '\t' : '\n');
-    struct reader *reader = reader_open(cli_stream(&job->cli, STREAM_LINES, NULL));
+    struct reader *reader = reader_open(job->input);
     struct map_job map = {
         .context = &jsonl,
         .start = start_thread,
         .each_record = convert_line,
         .finish = finish_thread,
     };
-    map_run(&map, reader, job->cli.threads);
+    map_run(&map, reader, job->threads);
     for (size_t i = 0; i < count && reader_first(reader); i++)
         if (!jsonl.seen[i])
             fail_no_key(reader_first(reader), jsonl.columns.items[i].name);

@@ -26,7 +26,7 @@ void import_lda_c_corpus(const struct import_job *job)
 {
     struct strtab vocabulary = {0};
     vocabulary_read(&vocabulary, job->vocabulary, true);
-    struct reader *reader = reader_open(cli_stream(&job->cli, STREAM_LINES, NULL));
+    struct reader *reader = reader_open(job->input);
     struct buf text = {0};
     uint64_t documents = 0;
     for (struct record record; reader_next(reader, &record); output_rows_done()) {

@@ -149,7 +149,7 @@ static void write_model(struct state *state)
 
 void import_mallet_state(const struct import_job *job)
 {
-    struct reader *reader = reader_open(cli_stream(&job->cli, STREAM_LINES, NULL));
+    struct reader *reader = reader_open(job->input);
     struct state state = {0};
     read_header(&state, reader);
     for (struct record record; reader_next(reader, &record);)

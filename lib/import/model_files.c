@@ -20,11 +20,11 @@ static struct span prefix_of(struct span operand)
 
 struct reader *model_file_open(const struct import_job *job, const char *suffix, struct buf *path)
 {
-    if (job->cli.operand_count != 1)
+    if (job->input.path_count != 1)
         fail_usage("give one prefix of the model's files, such as model/final for model/final%s",
                    suffix);
     path->len = 0;
-    buf_add(path, prefix_of(span_of(job->cli.operands[0])));
+    buf_add(path, prefix_of(span_of(job->input.paths[0])));
     buf_add_field(path, span_of(suffix), '\0');
     return reader_open((struct stream){.kind = STREAM_LINES, .path = path->data});
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/words.h"
-#include "import/formats.h"
+#include "import/job.h"
 #include "topic/model/vocabulary.h"
 
 // The lines of the file whose name is the one operand and the suffix. `path` holds that name for as

@@ -1,7 +1,7 @@
 // The UMLS Metathesaurus's MRCONSO.RRF: a name a line, in 18 fields that each end in '|'.
 #include <stdatomic.h>
 
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/rows.h"
 
 enum {
@@ -31,8 +31,8 @@ static void convert_line(void *context, void *memory, const struct record *recor
         return;
     if (!fields[CUI].len || span_choice(fields[SUPPRESS], "N|O|E|Y") < 0)
         fail_at(record->at, "not MRCONSO.RRF: field 1 is a concept, and 17 is N, O, E or Y");
-    if (!filter_passes(&job->languages, fields[LANGUAGE]) ||
-        !filter_passes(&job->sources, fields[SOURCE]) ||
+    if (!filter_passes(job->languages, fields[LANGUAGE]) ||
+        !filter_passes(job->sources, fields[SOURCE]) ||
         (!job->suppressed && !span_equal_nocase(fields[SUPPRESS], SPAN("N"))))
         return;
     if (!mrconso->any_kept)
@@ -46,7 +46,7 @@ static void convert_line(void *context, void *memory, const struct record *recor
 void import_mrconso(const struct import_job *job)
 {
     struct mrconso mrconso = {.job = job};
-    convert_name_lines(&job->cli, convert_line, &mrconso);
+    convert_name_lines(job, convert_line, &mrconso);
     if (!mrconso.any_kept && (job->languages.len || job->sources.len))
         note("no name is left; --language takes codes such as ENG, and --source such as MSH");
 }

@@ -65,12 +65,12 @@ static void write_weights(const struct npy *npy, const struct strtab *vocabulary
 
 void import_npy(const struct import_job *job)
 {
-    if (job->cli.operand_count > 1)
+    if (job->input.path_count > 1)
         fail_usage("npy reads one file");
     struct strtab vocabulary = {0};
     vocabulary_read(&vocabulary, job->vocabulary, true);
     struct npy npy;
-    npy_open(&npy, job->cli.operand_count ? job->cli.operands[0] : "-");
+    npy_open(&npy, import_input(job, 0));
     struct place file = {npy.name, 0};
     if (!npy.rows)
         fail_at(file, "the matrix has no rows");
@@ -84,7 +84,7 @@ void import_npy(const struct import_job *job)
             model_write_parameter(topic, "alpha", &alpha[topic], 1);
         free(alpha);
     }
-    write_weights(&npy, &vocabulary, job->cli.threads);
+    write_weights(&npy, &vocabulary, job->threads);
     npy_close(&npy);
     strtab_release(&vocabulary);
 }

@@ -1,6 +1,6 @@
 // An ontology in the OBO flat file format, 1.0 to 1.4: stanzas of "tag: value {modifiers} !
 // comment".
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/rows.h"
 #include "import/text_file.h"
 #include "io/output.h"
@@ -8,7 +8,7 @@
 #define SCOPES "EXACT|BROAD|NARROW|RELATED"
 
 struct obo {
-    const struct text_list *scopes;
+    struct span scopes;
     struct place term; // line 0 outside a [Term]
     bool any_term, obsolete;
     struct buf id, alt_ids;
@@ -137,7 +137,7 @@ static bool is_continued(struct span line)
 
 static void convert_file(const char *path, const struct import_job *job)
 {
-    struct obo obo = {.scopes = &job->scopes};
+    struct obo obo = {.scopes = job->scopes};
     struct buf joined = {0};
     struct text_file *file = text_file_open(path, job->encoding);
     struct record record = {0};
@@ -162,11 +162,9 @@ static void convert_file(const char *path, const struct import_job *job)
 
 void import_obo(const struct import_job *job)
 {
-    for (size_t i = 0; i < job->scopes.len; i++)
-        for (struct span rest = span_of(job->scopes.items[i]), scope;
-             span_split(&rest, ',', &scope);)
-            if (span_choice(span_trim(scope), SCOPES) < 0)
-                fail_usage("--scope takes " SCOPES ", not %s", quoted(scope).text);
+    for (struct span rest = job->scopes, scope; span_next_word(&rest, ',', &scope);)
+        if (span_choice(span_trim(scope), SCOPES) < 0)
+            fail_usage("--scope takes " SCOPES ", not %s", quoted(scope).text);
     for (size_t i = 0; import_input(job, i); i++)
         convert_file(import_input(job, i), job);
 }

@@ -1,6 +1,6 @@
 // PubTator: for each document "id|t|title", "id|a|abstract", then annotations and relations.
 #include "base/strtab.h"
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/rows.h"
 #include "io/output.h"
 
@@ -93,7 +93,7 @@ static void write_mention(struct pubtator *state, const struct span *fields)
 static bool has_wanted_type(const struct pubtator *state, struct span types)
 {
     for (struct span type; span_split(&types, ',', &type);)
-        if (filter_passes(&state->job->types, span_trim(type)))
+        if (filter_passes(state->job->types, span_trim(type)))
             return true;
     return false;
 }
@@ -127,8 +127,8 @@ void import_pubtator(const struct import_job *job)
     if (job->documents && job->types.len)
         fail_usage("--type picks mentions, so it does not go with --documents");
     struct pubtator state = {.job = job};
-    row_write_header(&job->cli, job->documents ? "doc\ttext" : "doc\tstart\tend\ttype\tgold\ttext");
-    struct reader *reader = reader_open(cli_stream(&job->cli, STREAM_LINES, NULL));
+    row_write_header(job, job->documents ? "doc\ttext" : "doc\tstart\tend\ttype\tgold\ttext");
+    struct reader *reader = reader_open(job->input);
     for (struct record record; reader_next(reader, &record); output_rows_done())
         if (!read_passage(&state, &record))
             read_annotation(&state, &record);

@@ -30,9 +30,9 @@ void row_add_number(struct buf *out, double value)
     }
 }
 
-void row_write_header(const struct cli *cli, const char *names)
+void row_write_header(const struct import_job *job, const char *names)
 {
-    if (cli->header)
+    if (job->header)
         buf_add_field(output_buf(), span_of(names), '\n');
 }
 
@@ -96,13 +96,12 @@ size_t split_fields(struct span line, char separator, struct span *fields, size_
     return count;
 }
 
-bool filter_passes(const struct text_list *filter, struct span value)
+bool filter_passes(struct span filter, struct span value)
 {
-    for (size_t i = 0; i < filter->len; i++)
-        for (struct span rest = span_of(filter->items[i]), item; span_split(&rest, ',', &item);)
-            if (span_equal_nocase(span_trim(item), value))
-                return true;
-    return !filter->len;
+    for (struct span rest = filter, item; span_next_word(&rest, ',', &item);)
+        if (span_equal_nocase(span_trim(item), value))
+            return true;
+    return !filter.len;
 }
 
 static void *new_name_scratch(void *context)
@@ -120,18 +119,18 @@ static void free_name_scratch(void *context, void *memory)
     free(scratch);
 }
 
-void convert_name_lines(const struct cli *cli,
+void convert_name_lines(const struct import_job *job,
                         void (*each_line)(void *context, void *scratch, const struct record *record,
                                           struct buf *out),
                         void *context)
 {
-    struct reader *reader = reader_open(cli_stream(cli, STREAM_LINES, NULL));
+    struct reader *reader = reader_open(job->input);
     struct map_job map = {
         .context = context,
         .start = new_name_scratch,
         .each_record = each_line,
         .finish = free_name_scratch,
     };
-    map_run(&map, reader, cli->threads);
+    map_run(&map, reader, job->threads);
     reader_close(reader);
 }

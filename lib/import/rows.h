@@ -1,14 +1,14 @@
 // What the importers share: values from outside become fields that can't break a stream.
 #pragma once
 
-#include "run/cli.h"
+#include "import/job.h"
 
 // Adds the value with a space for each tab, line end or other control byte, and then `end`.
 void row_add_value(struct buf *out, struct span value, char end);
 // With the fewest digits that give the same number again.
 void row_add_number(struct buf *out, double value);
 // With -H, starts standard output with these names, which are split by tabs.
-void row_write_header(const struct cli *cli, const char *names);
+void row_write_header(const struct import_job *job, const char *names);
 // Adds a word to a topic's row, after its label's tab. A phrase is joined by '_'; a blank is
 // dropped.
 void row_add_word(struct buf *out, struct span phrase);
@@ -20,15 +20,15 @@ void row_add_name(struct buf *out, struct span ids, struct span name);
 // Fills in up to `most` fields, the rest as empty, and returns how many the line has.
 size_t split_fields(struct span line, char separator, struct span *fields, size_t most);
 
-// An option that picks rows: values given one by one or with commas, in any letter case.
+// An option that picks rows: values split by commas, in any letter case.
 // Everything passes an empty one.
-bool filter_passes(const struct text_list *filter, struct span value);
+bool filter_passes(struct span filter, struct span value);
 
 // Converts, in parallel, a terminology whose lines stand alone. `scratch` is a name_scratch.
 struct name_scratch {
     struct buf ids, name;
 };
-void convert_name_lines(const struct cli *cli,
+void convert_name_lines(const struct import_job *job,
                         void (*each_line)(void *context, void *scratch, const struct record *record,
                                           struct buf *out),
                         void *context);

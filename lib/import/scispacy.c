@@ -1,5 +1,5 @@
 // A scispaCy knowledge base: JSON lines with concept_id, canonical_name and aliases.
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/json.h"
 #include "import/rows.h"
 
@@ -35,5 +35,5 @@ static void convert_line(void *context, void *memory, const struct record *recor
 
 void import_scispacy(const struct import_job *job)
 {
-    convert_name_lines(&job->cli, convert_line, NULL);
+    convert_name_lines(job, convert_line, NULL);
 }

@@ -2,7 +2,7 @@
 #include <expat.h>
 
 #include "base/progress.h"
-#include "import/formats.h"
+#include "import/job.h"
 #include "import/rows.h"
 #include "io/output.h"
 
@@ -139,7 +139,7 @@ static void convert_file(const char *path)
 
 void import_wiki_abstracts(const struct import_job *job)
 {
-    row_write_header(&job->cli, "title\ttext");
+    row_write_header(job, "title\ttext");
     for (size_t i = 0; import_input(job, i); i++)
         convert_file(import_input(job, i));
 }
