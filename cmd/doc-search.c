@@ -1,4 +1,5 @@
 #include "io/output.h"
+#include "run/cli.h"
 #include "topic/search/doc_search.h"
 #include "topic/search/hits.h"
 #include "topic/words/topics.h"
@@ -6,8 +7,9 @@
 int main(int argc, char **argv)
 {
     struct doc_search_job job = {.top_words = TOP_WORDS_DEFAULT, .top_hits = HITS_DEFAULT};
+    const char *topics_path = NULL;
     const struct option_row options[] = {
-        OPTION_TOPICS(&job.topics_path),
+        OPTION_TOPICS(&topics_path),
         OPTION_COUNT('k', "top", &job.top_hits, 1, UINT32_MAX, "hits for each topic (50)"),
         OPTION_TOP_WORDS(&job.top_words),
         OPTION_TEXT(0, "title", "FIELD", &job.title_field,
@@ -24,8 +26,12 @@ int main(int argc, char **argv)
         .options = options,
     };
     struct cli cli = cli_parse(&tool, argc, argv);
-    if (!job.topics_path)
+    if (!topics_path)
         fail_usage("give the topics with -t");
-    doc_search(&job, &cli);
+    job.topics = cli_stream(&cli, STREAM_TOPICS, topics_path);
+    job.corpus = cli_stream(&cli, STREAM_DOCUMENTS, NULL);
+    job.format = cli.format;
+    job.threads = cli.threads;
+    doc_search(&job);
     return output_close();
 }

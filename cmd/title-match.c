@@ -23,6 +23,9 @@ int main(int argc, char **argv)
         .options = options,
     };
     struct cli cli = cli_parse(&tool, argc, argv);
-    title_match_stream(&job, &cli);
+    struct stream hits = cli_stream(&cli, STREAM_TABLE, NULL);
+    hits.header = cli.header;
+    job.format = cli.format;
+    title_match_stream(&job, hits, cli.threads);
     return output_close();
 }

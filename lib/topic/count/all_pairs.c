@@ -1,9 +1,8 @@
 #include "topic/count/all_pairs.h"
 
 #include "base/number.h"
-#include "run/map.h"
 #include "topic/count/spill.h"
-#include "topic/words/raw_corpus.h"
+#include "topic/words/corpus_pass.h"
 
 #define MEMORY_LEAST 0x1p16
 #define MEMORY_MOST 0x1p50
@@ -67,20 +66,31 @@ static void spill_segment(struct counting *counting)
     segment_release(&counting->segment);
 }
 
-// A batch becomes a small segment of its own, which is all that it writes.
-static void read_batch(void *context, void *scratch, struct batch *batch)
+// A batch becomes a small segment of its own, its part, which is all that it writes.
+static void *start(void *context)
 {
-    (void)scratch;
-    const struct counting *counting = context;
-    struct raw_corpus_check check = {0};
-    struct segment part = {0};
-    for (struct record document; chunk_next(&batch->chunk, &document);) {
-        if (!counting->job->as_is)
-            refuse_raw_corpus(&check, &document, NULL);
-        segment_add(&part, document.text);
-    }
-    buf_add_bytes(&batch->out, &part, sizeof part);
-    raw_corpus_check_release(&check);
+    (void)context;
+    return NEW(struct segment);
+}
+
+static void add_document(void *context, void *part, const struct record *document,
+                         struct span tokens, struct buf *out)
+{
+    (void)context, (void)document, (void)out;
+    segment_add(part, tokens);
+}
+
+static void hand_over(void *context, void *part, struct buf *out)
+{
+    (void)context;
+    buf_add_bytes(out, part, sizeof(struct segment));
+    *(struct segment *)part = (struct segment){0};
+}
+
+static void finish(void *context, void *part)
+{
+    (void)context;
+    free(part);
 }
 
 static void join_batch(void *context, struct span out)
@@ -97,13 +107,17 @@ static void join_batch(void *context, struct span out)
 static void read_corpus(struct counting *counting)
 {
     struct reader *reader = reader_open(counting->job->corpus);
-    struct map_job job = {
+    struct corpus_pass pass = {
+        .as_is = counting->job->as_is,
         .context = counting,
         .batch_bytes = MIN(counting->memory / MEMORY_PER_BATCH_BYTE, BATCH_BYTES_MOST),
-        .each_batch = read_batch,
+        .start = start,
+        .each_document = add_document,
+        .end_batch = hand_over,
         .consume = join_batch,
+        .finish = finish,
     };
-    map_run(&job, reader, counting->job->threads);
+    corpus_pass_run(&pass, reader, counting->job->threads);
     reader_close(reader);
 }
 

@@ -1,45 +1,24 @@
 #include "topic/count/cooc_stream.h"
 
-#include "run/map.h"
 #include "topic/count/cooc.h"
 #include "topic/count/counts_write.h"
-#include "topic/words/raw_corpus.h"
+#include "topic/words/corpus_pass.h"
 
-struct counting {
-    struct cooc *cooc;
-    bool as_is;
-};
-
-struct worker {
-    struct cooc_counter *counter;
-    struct raw_corpus_check check;
-};
-
-static void *start(void *context)
+static void *start(void *cooc)
 {
-    struct worker *worker = NEW(struct worker);
-    worker->counter = cooc_counter_new(((struct counting *)context)->cooc);
-    return worker;
+    return cooc_counter_new(cooc);
 }
 
-static void count_batch(void *context, void *scratch, struct batch *batch)
+static void count_document(void *cooc, void *counter, const struct record *document,
+                           struct span tokens, struct buf *out)
 {
-    const struct counting *counting = context;
-    struct worker *worker = scratch;
-    const struct strtab *wanted = cooc_tokens(counting->cooc);
-    for (struct record document; chunk_next(&batch->chunk, &document);) {
-        if (!counting->as_is)
-            refuse_raw_corpus(&worker->check, &document, wanted);
-        cooc_count(worker->counter, document.text);
-    }
+    (void)cooc, (void)document, (void)out;
+    cooc_count(counter, tokens);
 }
 
-static void finish(void *context, void *scratch)
+static void finish(void *cooc, void *counter)
 {
-    struct worker *worker = scratch;
-    cooc_merge(((struct counting *)context)->cooc, worker->counter);
-    raw_corpus_check_release(&worker->check);
-    free(worker);
+    cooc_merge(cooc, counter);
 }
 
 static void note_if_no_word_occurs(const struct counts *counts, const char *corpus)
@@ -55,15 +34,17 @@ static void note_if_no_word_occurs(const struct counts *counts, const char *corp
 
 void count_topics(const struct cooc_job *job, const struct topic_set *topics)
 {
-    struct counting counting = {cooc_new(topics, &job->windows), job->as_is};
+    struct cooc *cooc = cooc_new(topics, &job->windows);
     struct reader *reader = reader_open(job->corpus);
-    refuse_swapped(&topics->shapes, reader);
-    map_run(
-        &(struct map_job){
-            .context = &counting, .start = start, .each_batch = count_batch, .finish = finish},
-        reader, job->threads);
-    note_if_no_word_occurs(cooc_counts(counting.cooc), reader_name(reader));
+    corpus_pass_run(&(struct corpus_pass){.as_is = job->as_is,
+                                          .wanted = cooc_tokens(cooc),
+                                          .context = cooc,
+                                          .start = start,
+                                          .each_document = count_document,
+                                          .finish = finish},
+                    reader, job->threads);
+    note_if_no_word_occurs(cooc_counts(cooc), reader_name(reader));
     reader_close(reader);
-    counts_write(cooc_counts(counting.cooc), job->windows.len, job->threads);
-    cooc_free(counting.cooc);
+    counts_write(cooc_counts(cooc), job->windows.len, job->threads);
+    cooc_free(cooc);
 }

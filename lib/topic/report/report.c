@@ -150,9 +150,7 @@ void topic_report(struct report_job *job, const struct cli *cli)
     remark_on_tokens(&report.table.remarks, job);
 
     // A mistake in any input shows before the long work starts.
-    refuse_topics_in_corpus(&report.topics.shapes, cli_stream(cli, STREAM_DOCUMENTS, NULL));
     struct reader *corpus = open_documents(cli, NULL, false);
-    refuse_swapped(&report.topics.shapes, corpus);
     struct reader *reference = job->reference ? open_documents(cli, job->reference, false) : NULL;
     struct reader *heldout = job->heldout ? open_documents(cli, job->heldout, true) : NULL;
     if (reference && reader_first(reference)->fields < 2)

@@ -112,7 +112,6 @@ static void add_topics_of_file(struct loader *loader, const char *path)
     size_t position = 0;
     for (struct record topic; reader_next(reader, &topic); number.len = 0) {
         buf_printf(&number, "%zu\t", position++);
-        line_shapes_add(&loader->report->topics.shapes, topic.text);
         note_split_phrase(topic.text, topic.at);
         add_topic(loader, topic.fields > 1 ? topic.labels : buf_span(&number), topic.text,
                   topic.at);

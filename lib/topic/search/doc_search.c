@@ -4,7 +4,7 @@
 #include "run/map.h"
 #include "topic/search/bm25.h"
 #include "topic/search/hits.h"
-#include "topic/words/raw_corpus.h"
+#include "topic/words/corpus_pass.h"
 #include "topic/words/word_hint.h"
 
 enum {
@@ -13,7 +13,6 @@ enum {
 
 struct searching {
     const struct doc_search_job *job;
-    struct score_format format;
     struct topic_set topics;
     struct bm25 *index;
     size_t title_field;
@@ -22,7 +21,6 @@ struct searching {
 
 struct worker {
     struct bm25_scanner *scanner;
-    struct raw_corpus_check check;
     struct buf line_number;
 };
 
@@ -62,13 +60,11 @@ static struct span title_of(const struct searching *searching, struct worker *wo
 }
 
 static void scan_document(void *context, void *scratch, const struct record *document,
-                          struct buf *found)
+                          struct span tokens, struct buf *found)
 {
     const struct searching *searching = context;
     struct worker *worker = scratch;
-    if (!searching->job->as_is)
-        refuse_raw_corpus(&worker->check, document, bm25_tokens(searching->index));
-    bm25_scan(worker->scanner, title_of(searching, worker, document), document->text, found);
+    bm25_scan(worker->scanner, title_of(searching, worker, document), tokens, found);
 }
 
 static void add_found(void *context, struct span found)
@@ -80,26 +76,26 @@ static void finish(void *context, void *scratch)
 {
     struct worker *worker = scratch;
     bm25_merge(((struct searching *)context)->index, worker->scanner);
-    raw_corpus_check_release(&worker->check);
     buf_release(&worker->line_number);
     free(worker);
 }
 
-static void read_corpus(struct searching *searching, const struct cli *cli)
+static void read_corpus(struct searching *searching)
 {
-    struct reader *reader = reader_open(cli_stream(cli, STREAM_DOCUMENTS, NULL));
-    refuse_swapped(&searching->topics.shapes, reader);
+    struct reader *reader = reader_open(searching->job->corpus);
     if (reader_first(reader))
         searching->title_field = title_field_of(reader, searching->job->title_field);
     if (searching->title_field == TITLE_NONE)
         note_at((struct place){reader_name(reader), 0},
                 "the documents have no title, so their line numbers stand in");
-    map_run(&(struct map_job){.context = searching,
-                              .start = start,
-                              .each_record = scan_document,
-                              .consume = add_found,
-                              .finish = finish},
-            reader, cli->threads);
+    corpus_pass_run(&(struct corpus_pass){.as_is = searching->job->as_is,
+                                          .wanted = bm25_tokens(searching->index),
+                                          .context = searching,
+                                          .start = start,
+                                          .each_document = scan_document,
+                                          .consume = add_found,
+                                          .finish = finish},
+                    reader, searching->job->threads);
     bm25_close(searching->index);
     if (!bm25_documents(searching->index))
         fail_at((struct place){reader_name(reader), 0}, "there are no documents");
@@ -135,7 +131,7 @@ static void answer_topics(void *context, size_t task, size_t thread, struct buf 
         for (size_t i = 0; i < best->hits.len; i++)
             hit_row_add(out, topic, i + 1, best->hits.items[i].score,
                         bm25_title(searching->index, best->hits.items[i], &title),
-                        searching->format);
+                        searching->job->format);
     }
     buf_release(&title);
 }
@@ -155,15 +151,14 @@ static void write_hits(struct searching *searching, size_t threads)
     }
 }
 
-void doc_search(const struct doc_search_job *job, const struct cli *cli)
+void doc_search(const struct doc_search_job *job)
 {
-    struct searching searching = {.job = job, .format = cli->format};
-    topic_set_read(&searching.topics, cli_stream(cli, STREAM_TOPICS, job->topics_path),
-                   job->top_words);
+    struct searching searching = {.job = job};
+    topic_set_read(&searching.topics, job->topics, job->top_words);
     searching.index = bm25_new(&searching.topics);
-    read_corpus(&searching, cli);
+    read_corpus(&searching);
     note_missing_words(&searching.topics, searching.index);
-    write_hits(&searching, cli->threads);
+    write_hits(&searching, job->threads);
     bm25_free(searching.index);
     topic_set_release(&searching.topics);
 }

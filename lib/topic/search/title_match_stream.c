@@ -17,7 +17,6 @@ struct run {
 
 struct matching {
     const struct title_match_job *job;
-    struct score_format format;
     struct run current; // of the topic being added up
     struct buf topic;
     bool unanswered;
@@ -73,7 +72,7 @@ static void answer(struct matching *matching)
     struct span topic = buf_span(&matching->topic);
     note_short_topic(run->at, run->words, matching->job->top_words);
     scored_row_add(output_buf(), (struct span){topic.data, run->labels_len}, (double)run->matches,
-                   span_skip(topic, run->labels_len), matching->format);
+                   span_skip(topic, run->labels_len), matching->job->format);
 }
 
 static void add_run(struct matching *matching, const struct run *run, struct span topic)
@@ -111,23 +110,21 @@ static void add_runs(void *context, struct span runs)
     output_flush();
 }
 
-void title_match_stream(struct title_match_job *job, const struct cli *cli)
+void title_match_stream(struct title_match_job *job, struct stream hits, size_t threads)
 {
     token_rules_load(&job->rules);
-    struct stream hits = cli_stream(cli, STREAM_TABLE, NULL);
-    hits.header = cli->header;
     struct reader *reader = reader_open(hits);
     if (reader_header(reader)) {
         struct hit_row header = hit_header_parse(reader_header(reader));
         scored_header_add(output_buf(), header.labels, TITLE_MATCH_COLUMN, header.words);
     }
-    struct matching matching = {.job = job, .format = cli->format};
+    struct matching matching = {.job = job};
     map_run(&(struct map_job){.context = &matching,
                               .start = start,
                               .each_batch = match_batch,
                               .consume = add_runs,
                               .finish = finish},
-            reader, cli->threads);
+            reader, threads);
     answer(&matching);
     buf_release(&matching.topic);
     reader_close(reader);

@@ -5,7 +5,7 @@
 #include "io/record.h"
 #include "text/tokens.h"
 
-// How much of the corpus is looked at.
+// How much of each file is looked at.
 #define RAW_CORPUS_BYTES ((uint64_t)256 << 10)
 
 // One for each thread; ready when zeroed.

@@ -68,17 +68,23 @@ void scorer_run(const struct scorer *scorer, const struct cli *cli, const char *
 {
     struct stream topics = cli_stream(cli, STREAM_TOPICS, path);
     topics.text_field = cli->text_field;
+    score_topic_stream(scorer, topics, cli->format, cli->threads);
+}
+
+void score_topic_stream(const struct scorer *scorer, struct stream topics,
+                        struct score_format format, size_t threads)
+{
     struct reader *reader = reader_open(topics);
     const struct record *header = reader_header(reader);
     if (header)
         scored_header_add(output_buf(), header->labels, scorer->column, header->text);
     struct map_job job = {
-        .context = &(struct scoring){scorer, cli->format},
+        .context = &(struct scoring){scorer, format},
         .batch_bytes = BATCH_BYTES,
         .start = start,
         .each_record = score_topic,
         .finish = finish,
     };
-    map_run(&job, reader, cli->threads);
+    map_run(&job, reader, threads);
     reader_close(reader);
 }

@@ -13,6 +13,8 @@ struct scorer {
     double (*score)(void *context, const struct record *topic, const struct strtab *words);
 };
 
+void score_topic_stream(const struct scorer *scorer, struct stream topics,
+                        struct score_format format, size_t threads);
 // Scores the topics at `path`, or with NULL those of the main input.
 void scorer_run(const struct scorer *scorer, const struct cli *cli, const char *path);
 

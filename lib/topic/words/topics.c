@@ -34,10 +34,8 @@ void topic_set_read(struct topic_set *set, struct stream stream, size_t top_word
     struct reader *reader = reader_open(stream);
     if (reader_header(reader))
         buf_add(&set->header, reader_header(reader)->line);
-    for (struct record record; reader_next(reader, &record);) {
+    for (struct record record; reader_next(reader, &record);)
         topic_set_add(set, record.labels, record.text, record.at, top_words);
-        line_shapes_add(&set->shapes, record.text);
-    }
     if (!set->topics.len)
         fail_at((struct place){reader_name(reader), 0}, "there are no topics");
     reader_close(reader);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/strtab.h"
-#include "topic/words/mixups.h"
+#include "io/reader.h"
 
 enum {
     TOP_WORDS_DEFAULT = 10,
@@ -24,7 +24,6 @@ struct topic_set {
     ARRAY(uint32_t) word_ids;
     struct buf lines;
     struct buf header; // without its newline; empty if there is none
-    struct line_shapes shapes;
 };
 
 struct topic_entry {
