@@ -42,6 +42,29 @@ def write(path, lines):
         ("The CF gene. Most have cystic fibrosis.", "CF", "cystic fibrosis"),
         ("Renal failure (RF). The RF gene (RFG).", "RFG", "renal failure gene"),
         ("У неё почечная недостаточность (ПН).", "ПН", "почечная недостаточность"),
+        (
+            "A copolymer of N-(2-hydroxypropyl)methacrylamide (HPMA).",
+            "HPMA",
+            "N-(2-hydroxypropyl)methacrylamide",
+        ),
+        (
+            "We gave DMPX (3,7-dimethyl-1-propargylxanthine).",
+            "DMPX",
+            "3,7-dimethyl-1-propargylxanthine",
+        ),
+        ("In DMF (N,N-dimethylformamide, 5 ml).", "DMF", "N,N-dimethylformamide"),
+        ("A polymer (poly(lactic acid), PLA).", "PLA", "poly(lactic acid)"),
+        ("Films of PLA (poly(lactic acid)).", "PLA", "poly(lactic acid)"),
+        ("With benzo[a]pyrene (BaP).", "BaP", "benzo[a]pyrene"),
+        ("With (S)-methyl dopa (MD).", "MD", "(S)-methyl dopa"),
+        ("By 2,4-dichlorophenol (2,4-DCP).", "2,4-DCP", "2,4-dichlorophenol"),
+        ("Both have HFM (hand, foot, mouth).", "HFM", "hand, foot, mouth"),
+        ("Ten had anterior infarction (ANT-MI).", "ANT-MI", "anterior infarction"),
+        ("Ten had inferior infarction (INF-MI).", "INF-MI", "inferior infarction"),
+        ("She had renal failure (RF,n=3).", "RF", "renal failure"),
+        ("She had renal failure (RF (n = 3)).", "RF", "renal failure"),
+        ('She had "renal failure" (RF).', "RF", "renal failure"),
+        ("Gout (rare) flares (RF).", "RF", "RF"),
         ("Angelman syndrome (AS) is rare.", "gout as such", "gout as such"),
         ("Renal colic. Failure (RF) is rare.", "RF", "RF"),
         ("A severe renal failure (rare).", "rare", "rare"),
@@ -51,7 +74,7 @@ def write(path, lines):
 )
 def test_a_mention_is_searched_for_as_its_document_means_it(document, mention, meant):
     write("docs", [f"d\t{document}"])
-    write("terms", [*TERMS.read_text().splitlines(), f"X1\t{meant}"])
+    write("terms", [*TERMS.read_text().splitlines(), f"X1\t{meant}", "X2\tinfarction"])
     found = rows(run("cand-cos -d terms --docs docs -k 1", f"d\t{mention}\n").out)
     assert found[0][:4] == ["d", mention, "1", "1"]
     assert found[0][5].lower() == meant.lower()

@@ -3,7 +3,6 @@
 #include "base/unicode.h"
 
 enum {
-    SHORT_FORM_CHARACTERS_MOST = 10,
     ACRONYM_LETTERS_MOST = 6,
     REACH_BYTES = 300 // how far from its bracket a definition, and how long a mention, may be
 };
@@ -11,7 +10,7 @@ enum {
 struct search {
     struct abbreviations *found;
     struct abbreviator *scratch;
-    const struct terminology *terms;
+    const struct name_source *names;
 };
 
 static bool is_ascii_capital(char byte)
@@ -45,11 +44,6 @@ static struct span without_quotes(struct span text)
     return text;
 }
 
-static bool is_bracket(char byte)
-{
-    return byte == '(' || byte == ')' || byte == '[' || byte == ']';
-}
-
 // Takes the next run of letters and digits off `rest`, with what comes before it.
 static bool next_word(struct span *rest, struct span *word)
 {
@@ -76,10 +70,12 @@ static bool holds_word(struct span text, struct span wanted)
     return false;
 }
 
+// It starts with a letter or digit, and has at most two words.
 static bool could_be_short_form(struct span text)
 {
-    if (text.len < 2 || skip_run(text.data, text.data + 1, true) == text.data ||
-        span_code_points(text) > SHORT_FORM_CHARACTERS_MOST)
+    if (text.len < 2 || text.len > 4 * SHORT_FORM_CHARACTERS_MOST ||
+        span_code_points(text) > SHORT_FORM_CHARACTERS_MOST ||
+        skip_run(text.data, text.data + 1, true) == text.data)
         return false;
     cut_last_word(&text);
     return !span_find(text, ' ');
@@ -98,74 +94,157 @@ static const struct abbreviation *look_up(const struct abbreviations *known, str
     return number == STRTAB_NONE ? NULL : &known->list.items[number];
 }
 
-static void define(const struct search *search, struct span short_form, struct span long_form)
+static bool define(const struct search *search, struct span short_form, struct span long_form)
 {
-    if (long_form.len > short_form.len && !holds_word(long_form, short_form) &&
-        strtab_add_new(&search->found->folded, key_of(search->scratch, short_form)))
-        ARRAY_PUSH(search->found->list, (struct abbreviation){short_form, long_form});
+    if (long_form.len <= short_form.len || holds_word(long_form, short_form))
+        return false;
+    if (strtab_add_new(&search->found->folded, key_of(search->scratch, short_form)))
+        ARRAY_PUSH(search->found->list,
+                   (struct abbreviation){short_form, without_quotes(long_form)});
+    return true;
 }
 
-static void try_pair(const struct search *search, struct span short_form, struct span before,
+static bool try_pair(const struct search *search, struct span short_form, struct span before,
                      bool by_name)
 {
-    if (could_be_short_form(short_form) &&
-        !look_up(search->found, key_of(search->scratch, short_form)))
-        define(search, short_form,
-               find_long_form(&search->scratch->finder, short_form, before,
-                              by_name ? search->terms : NULL));
+    if (!could_be_short_form(short_form))
+        return false;
+    const struct name_source *names =
+        by_name && count_capitals(short_form) > 1 ? search->names : NULL;
+    return define(search, short_form,
+                  find_long_form(&search->scratch->finder, short_form, before, names));
 }
 
-// The words between `end` and the bracket or the end of a clause before it.
-static struct span clause_before(struct span text, const char *end)
+// A comma among locants, as in "3,7-dimethyl" and "N,N-diethyl", is part of a word.
+static bool is_among_locants(const char *comma, const char *limit)
 {
-    const char *start = end;
-    while (start > text.data && end - start < REACH_BYTES && !is_bracket(start[-1]) &&
-           !(*start == ' ' && start + 1 < end && strchr(".;:", start[-1])))
-        start--;
-    while (is_utf8_tail(*start))
-        start++;
-    return span_trim(span_between(start, end));
+    const char *at = skip_run(comma + 1, limit, true);
+    return at > comma + 1 && at < limit && (is_ascii_digit(comma[1]) || *at == '-' || *at == '\'');
+}
+
+// Brackets hold items, split by commas and semicolons. Returns the end of the one at `start`: such
+// a sign, the closing bracket, or one that opens a further remark. NULL if there is none.
+static const char *item_end(const char *start, const char *limit)
+{
+    size_t depth = 0;
+    for (const char *at = start; at < limit; at++) {
+        if (is_opening_bracket(*at)) {
+            if (!depth++ && at[-1] == ' ')
+                return at;
+        } else if (is_closing_bracket(*at)) {
+            if (!depth--)
+                return at;
+        } else if (!depth && (*at == ';' || (*at == ',' && !is_among_locants(at, limit)))) {
+            return at;
+        }
+    }
+    return NULL;
+}
+
+// The word before a bracket, if it could be the short form of what the bracket holds.
+static struct span short_form_before(struct span before)
+{
+    struct clause clause;
+    clause_read(&clause, before, 1);
+    struct span word = clause.count ? clause_words(&clause, 1) : SPAN("");
+    return could_be_short_form(word) ? word : SPAN("");
 }
 
 // "long form (SF)", "long form (SF; remark)", "(long form, SF)" and "SF (long form)".
 static void read_brackets(const struct search *search, struct span text, const char *opening)
 {
-    struct span before = clause_before(text, opening), previous = {0};
-    const char *start = opening + 1;
-    const char *limit = start + MIN((size_t)(span_end(text) - start), REACH_BYTES);
-    for (const char *end = start; end < limit; end++) {
-        if (!is_bracket(*end) && *end != ',' && *end != ';')
-            continue;
+    const char *reach = opening - MIN((size_t)(opening - text.data), REACH_BYTES);
+    while (is_utf8_tail(*reach))
+        reach++;
+    struct span before = span_between(reach, opening), previous = {0};
+    const char *inside = opening + 1;
+    const char *limit = inside + MIN((size_t)(span_end(text) - inside), REACH_BYTES);
+    bool may_spell_out = true; // the items so far may be the long form of the word before
+    for (const char *start = inside, *end; (end = item_end(start, limit)); start = end + 1) {
         struct span item = without_quotes(span_trim(span_between(start, end)));
-        if (previous.data)
-            try_pair(search, item, previous, false);
-        try_pair(search, item, before, !previous.data && count_capitals(item) > 1);
-        if (!previous.data && span_find(item, ' ')) {
-            struct span rest = before;
-            try_pair(search, cut_last_word(&rest), item, false);
-        }
-        if (is_bracket(*end))
+        if ((previous.data && try_pair(search, item, previous, false)) ||
+            try_pair(search, item, before, !previous.data))
+            may_spell_out = false;
+        struct span items = without_quotes(span_trim(span_between(inside, end)));
+        if (may_spell_out && (span_find(items, ' ') || 2 * count_capitals(items) < items.len / 2))
+            may_spell_out = !try_pair(search, short_form_before(before), items, false);
+        if (*end != ',' && *end != ';')
             return;
+        may_spell_out &= *end == ',';
         previous = item;
-        start = end + 1;
     }
 }
 
-static void collect_undefined_acronyms(const struct search *search, struct span text)
+void abbreviations_in_brackets(struct abbreviations *found, struct abbreviator *scratch,
+                               struct span text, const struct name_source *names)
 {
+    struct search search = {found, scratch, names};
+    strtab_clear(&found->folded);
+    found->list.len = 0;
+    const char *round = span_find(text, '('), *square = span_find(text, '[');
+    while (round || square) {
+        const char **next = !square || (round && round < square) ? &round : &square;
+        read_brackets(&search, text, *next);
+        *next = span_find(span_between(*next + 1, span_end(text)), **next);
+    }
+}
+
+// A terminology's names are in order of length, and then of their folded bytes.
+static bool is_listed_name(struct abbreviator *scratch, struct span text)
+{
+    scratch->expanded.len = 0;
+    fold_name(&scratch->finder.folder, text, &scratch->expanded);
+    struct span wanted = buf_span(&scratch->expanded);
+    size_t wanted_length = span_code_points(wanted);
+    for (uint32_t low = 0, high = scratch->terms->name_count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        struct span name = key_of(scratch, name_spelling(scratch->terms, middle));
+        size_t length = span_code_points(name);
+        int order = length == wanted_length ? span_compare(name, wanted)
+                                            : (length < wanted_length ? -1 : 1);
+        if (order == 0)
+            return true;
+        if (order < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return false;
+}
+
+static struct span longest_listed_name(void *scratch, const struct clause *clause)
+{
+    for (size_t count = clause->count; count; count--)
+        if (is_listed_name(scratch, clause_words(clause, count)))
+            return clause_words(clause, count);
+    return (struct span){0};
+}
+
+// Returns a bit for each letter that one of them starts with.
+static uint32_t collect_undefined_acronyms(const struct search *search, struct span text)
+{
+    uint32_t initials = 0;
     strtab_clear(&search->scratch->acronyms);
+    search->scratch->spellings.len = 0;
     for (struct span word; next_word(&text, &word);)
-        if (word.len > 1 && word.len <= ACRONYM_LETTERS_MOST && count_capitals(word) == word.len &&
+        if (word.len > 1 && word.len <= ACRONYM_LETTERS_MOST && is_ascii_capital(word.data[1]) &&
+            count_capitals(word) == word.len &&
             !look_up(search->found, key_of(search->scratch, word)) &&
-            strtab_add_new(&search->scratch->acronyms, word))
+            strtab_add_new(&search->scratch->acronyms, word)) {
             ARRAY_PUSH(search->scratch->spellings, word);
+            initials |= 1U << (word.data[0] & 31);
+        }
+    return initials;
 }
 
 // An acronym that no bracket defines stands for a name in the text with just those initials.
 static void spell_out_acronyms(const struct search *search, struct span text)
 {
     struct abbreviator *scratch = search->scratch;
-    for (struct span first; scratch->acronyms.count && next_word(&text, &first);) {
+    uint32_t wanted = collect_undefined_acronyms(search, text);
+    for (struct span first; wanted && next_word(&text, &first);) {
+        if (!(wanted >> (first.data[0] & 31) & 1))
+            continue;
         char initials[ACRONYM_LETTERS_MOST];
         struct span rest = text, word = first;
         for (size_t count = 0; count < ACRONYM_LETTERS_MOST && word.len >= INITIALLED_BYTES_LEAST &&
@@ -173,7 +252,7 @@ static void spell_out_acronyms(const struct search *search, struct span text)
             initials[count++] = (char)(word.data[0] & ~0x20);
             uint32_t acronym = strtab_find(&scratch->acronyms, (struct span){initials, count});
             struct span phrase = span_between(first.data, span_end(word));
-            if (acronym != STRTAB_NONE && is_listed_name(&scratch->finder, search->terms, phrase))
+            if (acronym != STRTAB_NONE && is_listed_name(scratch, phrase))
                 define(search, scratch->spellings.items[acronym], phrase);
             next_word(&rest, &word);
         }
@@ -183,22 +262,18 @@ static void spell_out_acronyms(const struct search *search, struct span text)
 void abbreviations_find(struct abbreviations *found, struct abbreviator *scratch, struct span text,
                         const struct terminology *terms)
 {
-    struct search search = {found, scratch, terms};
-    for (const char *at = text.data; at < span_end(text); at++)
-        if (*at == '(' || *at == '[')
-            read_brackets(&search, text, at);
-    scratch->spellings.len = 0;
-    collect_undefined_acronyms(&search, text);
-    spell_out_acronyms(&search, text);
+    scratch->terms = terms;
+    abbreviations_in_brackets(found, scratch, text,
+                              &(struct name_source){longest_listed_name, scratch});
+    spell_out_acronyms(&(struct search){found, scratch, NULL}, text);
 }
 
-// A whole mention may differ from its short form in letter case and in a plural s.
-static struct span expand_whole(const struct abbreviations *known, struct abbreviator *scratch,
-                                struct span mention)
+const struct abbreviation *abbreviation_of(const struct abbreviations *known,
+                                           struct abbreviator *scratch, struct span text)
 {
-    struct span key = key_of(scratch, mention);
+    struct span key = key_of(scratch, text);
     const struct abbreviation *found = look_up(known, key);
-    if (!found && span_ends_with(mention, SPAN("s")))
+    if (!found && span_ends_with(text, SPAN("s")))
         found = look_up(known, (struct span){key.data, key.len - 1});
     if (!found) {
         buf_add_char(&scratch->key, 's');
@@ -206,7 +281,7 @@ static struct span expand_whole(const struct abbreviations *known, struct abbrev
         if (found && !span_ends_with(found->short_form, SPAN("s")))
             found = NULL;
     }
-    return found ? found->long_form : mention;
+    return found;
 }
 
 struct span abbreviations_expand(const struct abbreviations *known, struct abbreviator *scratch,
@@ -214,7 +289,8 @@ struct span abbreviations_expand(const struct abbreviations *known, struct abbre
 {
     if (!known->list.len || mention.len > REACH_BYTES)
         return mention;
-    struct span text = expand_whole(known, scratch, span_trim(mention));
+    const struct abbreviation *whole = abbreviation_of(known, scratch, span_trim(mention));
+    struct span text = whole ? whole->long_form : span_trim(mention);
     const char *copied = text.data;
     scratch->expanded.len = 0;
     // Among other words the case must match, or "AS" would be found in "as".

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "link/mention/long_form.h"
+#include "link/terms/terminology.h"
 
 struct abbreviation {
     struct span short_form, long_form; // in the document's text
@@ -16,15 +17,21 @@ struct abbreviations {
 // Scratch memory, one for each thread; ready when zeroed.
 struct abbreviator {
     struct long_form_finder finder;
+    const struct terminology *terms;
     struct buf key, expanded;
     struct strtab acronyms;
     ARRAY(struct span) spellings; // of the acronyms, in the text
 };
 
-// Texts are as fold_text needs them. The terminology tells where a long form starts when the
-// letters don't.
+// Replaces `found` with what the text defines in brackets. Texts are as fold_text needs them.
+void abbreviations_in_brackets(struct abbreviations *found, struct abbreviator *scratch,
+                               struct span text, const struct name_source *names);
+// The same, and also the acronyms that are the initials of a name in the text.
 void abbreviations_find(struct abbreviations *found, struct abbreviator *scratch, struct span text,
                         const struct terminology *terms);
+// The one whose short form this is, but for letter case and a plural s; or NULL.
+const struct abbreviation *abbreviation_of(const struct abbreviations *known,
+                                           struct abbreviator *scratch, struct span text);
 // The result is the mention itself, or lasts until the scratch is next used.
 struct span abbreviations_expand(const struct abbreviations *known, struct abbreviator *scratch,
                                  struct span mention);

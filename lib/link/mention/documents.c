@@ -12,6 +12,36 @@ struct analysis {
     struct abbreviator *scratch;
 };
 
+// A title is often a field of its own.
+static void add_record(struct document *document, const struct record *record)
+{
+    struct buf *text = &document->text;
+    bool is_first = !text->len;
+    struct span rest = record->line;
+    if (record->fields > 1)
+        rest = span_skip(rest, record_field(record, 0).len + 1);
+    for (struct span field; span_split(&rest, '\t', &field); buf_add(text, field))
+        buf_add(text, text->len ? SPAN(". ") : SPAN(""));
+    if (is_first) {
+        document->body_len = record->text.len;
+        document->body_start = text->len - record->text.len;
+    }
+}
+
+void document_hold(struct document *document, struct abbreviator *scratch,
+                   const struct record *record, const struct terminology *terms)
+{
+    document->text.len = 0;
+    add_record(document, record);
+    abbreviations_find(&document->abbreviations, scratch, buf_span(&document->text), terms);
+}
+
+void document_release(struct document *document)
+{
+    buf_release(&document->text);
+    abbreviations_release(&document->abbreviations);
+}
+
 static void read_texts(struct documents *documents, struct reader *reader)
 {
     for (struct record record; reader_next(reader, &record);) {
@@ -20,11 +50,7 @@ static void read_texts(struct documents *documents, struct reader *reader)
         uint32_t number = strtab_add(&documents->ids, document_id(&record));
         if (number == documents->list.len)
             ARRAY_PUSH(documents->list, (struct document){0});
-        struct buf *text = &documents->list.items[number].text;
-        // A title is often a field of its own.
-        struct span rest = span_skip(record.line, record_field(&record, 0).len + 1);
-        for (struct span field; span_split(&rest, '\t', &field); buf_add(text, field))
-            buf_add(text, text->len ? SPAN(". ") : SPAN(""));
+        add_record(&documents->list.items[number], &record);
     }
 }
 
@@ -94,10 +120,8 @@ struct span mention_meaning(const struct documents *documents, uint32_t document
 
 void documents_release(struct documents *documents)
 {
-    for (size_t i = 0; i < documents->list.len; i++) {
-        buf_release(&documents->list.items[i].text);
-        abbreviations_release(&documents->list.items[i].abbreviations);
-    }
+    for (size_t i = 0; i < documents->list.len; i++)
+        document_release(&documents->list.items[i]);
     free(documents->list.items);
     strtab_release(&documents->ids);
 }

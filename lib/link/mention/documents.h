@@ -5,9 +5,21 @@
 #include "link/mention/abbreviations.h"
 
 struct document {
-    struct buf text;
+    struct buf text; // every field after the id, of all its records
+    // The part of it that offsets count in: the last field of its first record.
+    size_t body_start, body_len;
     struct abbreviations abbreviations;
 };
+
+// Makes `document`, which is zeroed or was held before, that of one record.
+void document_hold(struct document *document, struct abbreviator *scratch,
+                   const struct record *record, const struct terminology *terms);
+void document_release(struct document *document);
+
+static inline struct span document_body(const struct document *document)
+{
+    return (struct span){document->text.data + document->body_start, document->body_len};
+}
 
 // Empty when zeroed. Threads share it.
 struct documents {

@@ -1,165 +1,202 @@
 #include "link/mention/long_form.h"
 
-#include "base/hash.h"
 #include "base/unicode.h"
 
 enum {
-    NAME_WORDS_MOST = 8,
-    SPARE_WORDS_MOST = 5
+    SPARE_WORDS_MOST = 5,   // that a long form has beyond one for each letter
+    NAME_WORDS_MOST = 8,    // of a long form that only its being a name shows
+    NEAR_LETTERS_LEAST = 4, // of a short form that may have a letter which its long form lacks
 };
 
-struct span cut_last_word(struct span *text)
+// A short form's letters and digits, in lower case and without accents.
+struct letters {
+    size_t count;
+    uint32_t each[SHORT_FORM_CHARACTERS_MOST];
+    unsigned parts; // a bit for each that follows a hyphen or the like
+    bool has_capital;
+};
+
+void clause_read(struct clause *clause, struct span before, size_t words_most)
 {
-    const char *end = span_end(*text), *start = end;
-    while (start > text->data && !is_ascii_space(start[-1]))
-        start--;
-    *text = span_trim(span_between(text->data, start));
-    return span_between(start, end);
+    before = span_trim(before);
+    const char *at = clause->end = span_end(before);
+    clause->count = 0;
+    while (clause->count < words_most && at > before.data && !strchr(".;:", at[-1])) {
+        const char *word_end = at;
+        size_t depth = 0;
+        for (; at > before.data && (depth || !is_ascii_space(at[-1])); at--) {
+            if (is_opening_bracket(at[-1]) && !depth--)
+                break;
+            depth += is_closing_bracket(at[-1]);
+        }
+        // The word is empty, or closes a bracket that was never opened.
+        if (at == word_end || (depth && at == before.data))
+            return;
+        clause->starts[clause->count++] = at;
+        while (at > before.data && is_ascii_space(at[-1]))
+            at--;
+    }
 }
 
-static struct span last_words(struct span text, size_t count)
+static uint32_t wide_letter(struct long_form_finder *finder, const char *at, bool *is_capital)
 {
-    const char *start = span_end(text);
-    for (struct span rest = text; count && rest.len; count--)
-        start = cut_last_word(&rest).data;
-    return span_between(start, span_end(text));
-}
-
-// Returns 0 when there is none.
-static uint32_t cut_last_character(struct span *text)
-{
-    if (!text->len)
+    const char *end = at;
+    uint32_t written = utf8_next(&end);
+    if (unicode_kind(written) != UNICODE_LETTER)
         return 0;
+    finder->letter.len = 0;
+    fold_text(&finder->folder, span_between(at, end), &finder->letter);
+    const char *cursor = finder->letter.data;
+    uint32_t folded = finder->letter.len ? utf8_next(&cursor) : written;
+    *is_capital |= folded != written;
+    return unicode_base_letter(folded);
+}
+
+// The letter or digit that starts at this byte, as `struct letters` holds it; else 0.
+static inline uint32_t letter_at(struct long_form_finder *finder, const char *at, bool *is_capital)
+{
+    uint8_t byte = (uint8_t)*at, lower = byte | 0x20;
+    if (byte >= 0x80)
+        return is_utf8_tail(*at) ? 0 : wide_letter(finder, at, is_capital);
+    if (lower < 'a' || lower > 'z')
+        return is_ascii_digit(*at) ? byte : 0;
+    *is_capital |= byte != lower;
+    return lower;
+}
+
+static inline bool is_letter(struct long_form_finder *finder, const char *at, uint32_t letter)
+{
+    return letter_at(finder, at, &(bool){false}) == letter;
+}
+
+static struct letters letters_of(struct long_form_finder *finder, struct span short_form)
+{
+    struct letters letters = {0};
+    for (const char *at = short_form.data; at < span_end(short_form); at++) {
+        uint32_t letter = letter_at(finder, at, &letters.has_capital);
+        if (letter && letters.count < SHORT_FORM_CHARACTERS_MOST)
+            letters.each[letters.count++] = letter;
+        else if ((uint8_t)*at < 0x80)
+            letters.parts |= 1U << letters.count;
+    }
+    return letters;
+}
+
+static bool follows_a_letter(struct span text, const char *at)
+{
+    if (at == text.data)
+        return false;
     do
-        text->len--;
-    while (is_utf8_tail(text->data[text->len]));
-    const char *cursor = span_end(*text);
-    return utf8_next(&cursor);
+        at--;
+    while (is_utf8_tail(*at));
+    return unicode_kind(utf8_next(&at)) != UNICODE_OTHER;
 }
 
-static bool ends_in_a_word(struct span text)
+// Whether the last words have just these initials, in any order, as when the short form is Latin.
+static bool has_initials(struct long_form_finder *finder, const struct letters *letters,
+                         const struct clause *clause)
 {
-    return unicode_kind(cut_last_character(&text)) != UNICODE_OTHER;
-}
-
-static struct span fold_into(struct long_form_finder *finder, struct span text, struct buf *out)
-{
-    out->len = 0;
-    fold_name(&finder->folder, text, out);
-    return buf_span(out);
-}
-
-// The short form's letters and digits, folded.
-static struct span letters_of(struct long_form_finder *finder, struct span short_form)
-{
-    struct span folded = fold_into(finder, short_form, &finder->phrase);
-    finder->letters.len = 0;
-    for (const char *cursor = folded.data; cursor < span_end(folded);) {
-        const char *start = cursor;
-        if (unicode_kind(utf8_next(&cursor)) == UNICODE_LETTER)
-            buf_add(&finder->letters, span_between(start, cursor));
-    }
-    return buf_span(&finder->letters);
-}
-
-// Schwartz and Hearst (2003): the letters come in order, and the first starts a word.
-// Returns how many of the last words that takes, or 0.
-static size_t words_with_letters(struct span letters, struct span phrase)
-{
-    size_t words = 1;
-    for (uint32_t letter; (letter = cut_last_character(&letters));) {
-        uint32_t seen;
-        do {
-            seen = cut_last_character(&phrase);
-            if (!seen)
-                return 0;
-            words += seen == ' ';
-        } while (seen != letter || (!letters.len && ends_in_a_word(phrase)));
-    }
-    return words;
-}
-
-// Whether the words have just these initials, in any order, as when the short form is Latin.
-static bool has_initials(struct span letters, struct span phrase)
-{
-    uint64_t balance = 0;
-    for (uint32_t letter; (letter = cut_last_character(&letters));)
-        balance += hash_bytes(&letter, sizeof letter, 0);
-    for (struct span word; span_next_word(&phrase, ' ', &word);) {
-        uint32_t initial = utf8_next(&word.data);
-        if (word.len < INITIALLED_BYTES_LEAST)
+    if (clause->count < letters->count)
+        return false;
+    unsigned taken = 0;
+    for (size_t word = 0; word < letters->count; word++) {
+        const char *start = clause->starts[word], *end = word ? clause->starts[word - 1] - 1 : NULL;
+        size_t i = 0;
+        while (i < letters->count &&
+               (taken >> i & 1 || !is_letter(finder, start, letters->each[i])))
+            i++;
+        if (i == letters->count || (end ? end : clause->end) - start < INITIALLED_BYTES_LEAST)
             return false;
-        balance -= hash_bytes(&initial, sizeof initial, 0);
+        taken |= 1U << i;
     }
-    return balance == 0;
+    return true;
 }
 
-bool is_listed_name(struct long_form_finder *finder, const struct terminology *terms,
-                    struct span text)
+// Schwartz and Hearst (2003): from the end, the letters come in order, and the first starts a word.
+// Letter `lacking`, unless that is 0, is passed over; to make up for that, no word may then serve
+// two parts of the short form. Returns where the first letter is, or NULL.
+static const char *match_letters(struct long_form_finder *finder, const struct letters *letters,
+                                 struct span text, size_t lacking)
 {
-    struct span wanted = fold_into(finder, text, &finder->phrase);
-    size_t wanted_length = span_code_points(wanted);
-    for (uint32_t low = 0, high = terms->name_count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        struct span name = fold_into(finder, name_spelling(terms, middle), &finder->name);
-        size_t length = span_code_points(name);
-        int order = length == wanted_length ? span_compare(name, wanted)
-                                            : (length < wanted_length ? -1 : 1);
-        if (order == 0)
-            return true;
-        if (order < 0)
-            low = middle + 1;
-        else
-            high = middle;
+    const char *at = span_end(text);
+    for (size_t i = letters->count; i-- > 0;) {
+        if (!lacking || i != lacking) {
+            do {
+                if (at == text.data)
+                    return NULL;
+                at--;
+            } while (!is_letter(finder, at, letters->each[i]) ||
+                     (i == 0 && follows_a_letter(text, at)));
+        }
+        while (lacking && (letters->parts >> i & 1) && follows_a_letter(text, at))
+            at--;
     }
-    return false;
+    return at;
 }
 
-static struct span longest_name(struct long_form_finder *finder, const struct terminology *terms,
-                                struct span before)
+// The fewest whole words that hold the letters. They can't start with a remark in brackets.
+static struct span words_with_letters(struct long_form_finder *finder,
+                                      const struct letters *letters, const struct clause *clause,
+                                      size_t lacking)
 {
-    for (struct span name = last_words(before, NAME_WORDS_MOST); name.len;) {
-        if (is_listed_name(finder, terms, name))
-            return name;
-        while (name.len && !is_ascii_space(name.data[0]))
-            name = span_skip(name, 1);
-        name = span_trim(name);
+    const char *first =
+        match_letters(finder, letters, clause_words(clause, clause->count), lacking);
+    if (!first)
+        return (struct span){0};
+    size_t count = 1;
+    while (clause->starts[count - 1] > first)
+        count++;
+    struct span words = clause_words(clause, count);
+    struct span word =
+        span_trim(span_between(words.data, count > 1 ? clause->starts[count - 2] : clause->end));
+    bool is_remark = is_opening_bracket(word.data[0]) && is_closing_bracket(span_end(word)[-1]);
+    return is_remark ? (struct span){0} : words;
+}
+
+// For a short form whose letters are not all there: the longer of the name that ends here, as in
+// "mucoviscidosis (CF)", and the words that lack one inner letter: "anterior infarction (ANT-MI)".
+static struct span loose_long_form(struct long_form_finder *finder, const struct letters *letters,
+                                   const struct clause *clause, struct span name)
+{
+    // A name that lacks even the first letter is more likely followed by its gene or a source.
+    struct span longest = {0};
+    for (size_t i = 0; i < name.len && !longest.len; i++)
+        if (is_letter(finder, name.data + i, letters->each[0]))
+            longest = name;
+    for (size_t i = 1; letters->count >= NEAR_LETTERS_LEAST && i + 1 < letters->count; i++) {
+        bool is_digit = letters->each[i] <= '9'; // a number is never left out
+        struct span words = is_digit ? longest : words_with_letters(finder, letters, clause, i);
+        if (words.len > longest.len)
+            return words;
     }
-    return (struct span){0};
+    return longest;
 }
 
 struct span find_long_form(struct long_form_finder *finder, struct span short_form,
-                           struct span before, const struct terminology *terms)
+                           struct span before, const struct name_source *names)
 {
-    struct span letters = letters_of(finder, short_form);
-    size_t count = span_code_points(letters);
-    if (count < 2)
+    struct letters letters = letters_of(finder, short_form);
+    if (letters.count < 2)
         return (struct span){0};
-    bool has_capital = !span_equal(buf_span(&finder->phrase), short_form);
-    struct span initialled = last_words(before, count);
-    if (has_initials(letters, fold_into(finder, initialled, &finder->phrase)))
-        return initialled;
+    struct clause clause, wide_clause;
+    clause_read(&clause, before, letters.count + MIN(letters.count, SPARE_WORDS_MOST));
+    if (has_initials(finder, &letters, &clause))
+        return clause_words(&clause, letters.count);
+
     // Brackets hold ordinary words too, so a word in lower case must be just the initials.
-    if (has_capital) {
-        struct span window = last_words(before, count + MIN(count, SPARE_WORDS_MOST));
-        size_t words = words_with_letters(letters, fold_into(finder, window, &finder->phrase));
-        if (words)
-            return last_words(before, words);
-    }
-    // A numbered short form, as in "long QT syndrome (LQT3)", says more than the name before it.
-    if (!terms || is_ascii_digit(short_form.data[short_form.len - 1]))
+    if (!letters.has_capital || !clause.count)
         return (struct span){0};
-    struct span name = longest_name(finder, terms, before);
-    // A name that lacks even the first letter is more likely followed by its gene or a source.
-    struct span first = {letters.data, utf8_valid_length(letters)};
-    struct span folded = name.len ? fold_into(finder, name, &finder->phrase) : SPAN("");
-    return memmem(folded.data, folded.len, first.data, first.len) ? name : (struct span){0};
+    struct span words = words_with_letters(finder, &letters, &clause, 0);
+
+    // A numbered short form, as in "long QT syndrome (LQT3)", says more than the name before it.
+    if (words.len || !names || is_ascii_digit(short_form.data[short_form.len - 1]))
+        return words;
+    clause_read(&wide_clause, before, NAME_WORDS_MOST);
+    return loose_long_form(finder, &letters, &clause, names->longest(names->context, &wide_clause));
 }
 
 void long_form_finder_release(struct long_form_finder *finder)
 {
     folder_release(&finder->folder);
-    buf_release(&finder->letters);
-    buf_release(&finder->phrase);
-    buf_release(&finder->name);
+    buf_release(&finder->letter);
 }

@@ -1,26 +1,65 @@
 // Where, in the words before a short form, its long form starts.
 #pragma once
 
-#include "link/terms/terminology.h"
 #include "text/fold.h"
 
 enum {
-    INITIALLED_BYTES_LEAST = 3 // a shorter word, such as "of", lends no initial
+    SHORT_FORM_CHARACTERS_MOST = 10,
+    INITIALLED_BYTES_LEAST = 3, // a shorter word, such as "of", lends no initial
+    CLAUSE_WORDS_MOST = 15
+};
+
+// The last words of a text, back to the start of their clause or of the brackets that they are in.
+// Spaces inside a pair of brackets split no words, so "poly(lactic acid)" is one.
+struct clause {
+    size_t count;
+    const char *starts[CLAUSE_WORDS_MOST]; // the last word's first
+    const char *end;
+};
+
+void clause_read(struct clause *clause, struct span before, size_t words_most);
+
+// The last `count` words, from 1 up.
+static inline struct span clause_words(const struct clause *clause, size_t count)
+{
+    return span_between(clause->starts[count - 1], clause->end);
+}
+
+// Tells where a long form starts when the letters don't.
+struct name_source {
+    // The longest name that ends where the clause does, or nothing.
+    struct span (*longest)(void *context, const struct clause *clause);
+    void *context;
 };
 
 // Scratch memory, one for each thread; ready when zeroed.
 struct long_form_finder {
     struct folder folder;
-    struct buf letters, phrase, name;
+    struct buf letter;
 };
 
-// The last words of `before` that `short_form` stands for, or nothing. With `terms`, the longest
-// name that ends there will do when the letters don't match. Texts are as fold_text needs them.
+// The last words of `before` that `short_form` stands for, or nothing. `names` may be NULL.
+// Texts are as fold_text needs them.
 struct span find_long_form(struct long_form_finder *finder, struct span short_form,
-                           struct span before, const struct terminology *terms);
-bool is_listed_name(struct long_form_finder *finder, const struct terminology *terms,
-                    struct span text);
+                           struct span before, const struct name_source *names);
 void long_form_finder_release(struct long_form_finder *finder);
 
+static inline bool is_opening_bracket(char byte)
+{
+    return byte == '(' || byte == '[';
+}
+
+static inline bool is_closing_bracket(char byte)
+{
+    return byte == ')' || byte == ']';
+}
+
 // Takes the last word off trimmed text.
-struct span cut_last_word(struct span *text);
+static inline struct span cut_last_word(struct span *text)
+{
+    const char *end = span_end(*text), *start = end;
+    while (start > text->data && !is_ascii_space(start[-1]))
+        start--;
+    *text = span_trim(span_between(text->data, start));
+    return span_between(start, end);
+}
