@@ -1,5 +1,21 @@
 #include "io/ranked.h"
 
+void ranked_add_header(struct buf *out, struct span query, const char *columns)
+{
+    buf_add(out, query);
+    buf_printf(out, "rank\tscore\t%s\n", columns);
+}
+
+void ranked_add_none(struct buf *out, struct span query, const char *columns)
+{
+    buf_add(out, query);
+    buf_add(out, SPAN("0\t\t"));
+    for (; *columns; columns++)
+        if (*columns == '\t')
+            buf_add_char(out, '\t');
+    buf_add_char(out, '\n');
+}
+
 uint64_t ranked_parse(struct place at, const char *stream, struct span rank, struct span found)
 {
     uint64_t number;

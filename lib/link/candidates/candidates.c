@@ -1,26 +1,5 @@
 #include "link/candidates/candidates.h"
 
-#include "io/ranked.h"
-
-void candidate_add(struct buf *out, struct span mention, size_t rank, double score,
-                   struct span ids_and_name, struct score_format format)
-{
-    buf_add(out, mention);
-    ranked_add(out, rank, score, ids_and_name, format);
-}
-
-void candidate_add_none(struct buf *out, struct span mention)
-{
-    buf_add(out, mention);
-    buf_add(out, SPAN("0\t\t\t\n"));
-}
-
-void candidate_add_header(struct buf *out, struct span mention)
-{
-    buf_add(out, mention);
-    buf_add(out, SPAN("rank\tscore\tids\tname\n"));
-}
-
 struct reader *candidates_open(struct source *source, struct stream stream)
 {
     struct reader *reader = reader_adopt(source, stream);

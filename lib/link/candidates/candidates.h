@@ -1,19 +1,15 @@
 // The candidate row: mention's fields⇥rank⇥score⇥ids⇥name.
 #pragma once
 
-#include "base/number.h"
+#include "io/ranked.h"
 #include "io/reader.h"
 
 enum {
     CANDIDATE_FIELDS = 4
 };
 
-// `mention` has a tab after each field, and `ids_and_name` one between the two.
-void candidate_add(struct buf *out, struct span mention, size_t rank, double score,
-                   struct span ids_and_name, struct score_format format);
-// The row of a mention that has no candidate.
-void candidate_add_none(struct buf *out, struct span mention);
-void candidate_add_header(struct buf *out, struct span mention);
+// For the writers of io/ranked.h.
+#define CANDIDATE_COLUMNS "ids\tname"
 
 // As reader_adopt, but fails if the header that -H promises is a candidate.
 struct reader *candidates_open(struct source *source, struct stream stream);

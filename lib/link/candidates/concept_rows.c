@@ -41,7 +41,7 @@ void concept_rows_write(struct concept_rows *list, size_t k, struct span mention
         list->text.len = 0;
         add_own_ids(list, row);
         buf_add(&list->text, name_spelling(list->terms, row->name));
-        candidate_add(out, mention, i + 1, row->score, buf_span(&list->text), format);
+        ranked_add_row(out, mention, i + 1, row->score, buf_span(&list->text), format);
     }
 }
 

@@ -84,10 +84,11 @@ static void write_merged(struct merger *merger, struct span mention, struct buf 
     }
     for (size_t i = 0; i < MIN(merger->rows.len, job->options.k); i++) {
         struct hit hit = fusing ? merger->best.hits.items[i] : (struct hit){1 / (double)(i + 1), i};
-        candidate_add(out, mention, i + 1, hit.score, merger->rows.items[hit.id], job->cli->format);
+        ranked_add_row(out, mention, i + 1, hit.score, merger->rows.items[hit.id],
+                       job->cli->format);
     }
     if (!merger->rows.len && mention.len)
-        candidate_add_none(out, mention);
+        ranked_add_none(out, mention, CANDIDATE_COLUMNS);
     if (job->cli->end_mark)
         buf_add_char(out, '\n');
 }
