@@ -121,16 +121,94 @@ def test_ceiling_and_per_mention():
     ]
 
 
-def test_misleading_figures_are_pointed_out():
-    two = "D1\ta\t1\t.9\tMESH:D1\ta\nD2\tb\t1\t.8\tMESH:D2\tb\n"
-    done = run("coverage -k 1,4", two)
-    assert rows(done.out)[2] == ["4", *["NA"] * 6, "2", "2", "NA"]
-    assert "give the generator -k 4" in done.err
-    assert "'D1' never match a candidate's, like 'MESH:D1'" in done.err
-    assert "cut short at 1 candidates" in run("coverage --min .5", two).err
-    high = stream([(("D1", "a"), [(1 - i / 100, "D1", i) for i in range(30)])])
-    assert "no score is below 0.71" in run("coverage --min .3", high).err
-    assert "cut short" not in run("coverage --min .7", high).err
+def column(command, name, stdin=""):
+    header, *table = rows(run(command, stdin).out)
+    return [row[header.index(name)] for row in table]
+
+
+@pytest.mark.parametrize("cutoff", ["-k 10", "--min .1"])
+def test_short_lists_have_a_coverage(cutoff):
+    Path("terms.tsv").write_text("C1\tgout\nC2\tgouty toe\nC3\tasthma\nC4\tflu\n")
+    done = run(f"cand-cos -d terms.tsv {cutoff} | coverage {cutoff}", "C1\tgout\nC4\tasthma\n")
+    assert (rows(done.out)[1][1], done.err) == ("0.5", "")
+
+
+def test_cut_lists_have_none():
+    Path("terms.tsv").write_text("".join(f"C{n}\tgouty arthritis {n}\n" for n in range(10, 21)))
+    Path("m.tsv").write_text("C20\tgouty arthritis\n")
+    cut = "cand-cos -d terms.tsv m.tsv | coverage"
+    assert column(f"{cut} --min .99,.5", "coverage") == ["0", "NA"]
+    assert column(f"{cut} -k 10,11", "coverage") == ["0", "NA"]
+    assert "give the generator -k 11" in run(f"{cut} -k 10,11").err
+    Path("m.tsv").write_text("C99\tgouty arthritis\n")
+    assert column(f"{cut} -d terms.tsv -k 11", "coverage") == ["0", "0"]
+
+
+@pytest.mark.parametrize("terminology", ["", "-d terms.tsv"])
+def test_gold_as_typed(terminology):
+    Path("terms.tsv").write_text(
+        "C01\tgout\nC02\tgouty\nMESH:D001260|OMIM:208900\tataxia\nD7\tflu\n"
+        "Flu, avian\tavian flu\nFlu\tgrippe\n"
+        "tmVar:p¦SUB¦V¦¦M;VariantGroup:1\tV158M\nVariantGroup:1\tvariant\n"
+    )
+    covered = [
+        *(f"C01{between}C02\tgout" for between in (",", ";", ", ", " ", " + ", "|-1|", ",NIL,")),
+        *(f"{gold}\tataxia" for gold in ("208900", "D001260", "mesh:D001260", "MESH:D001260,-")),
+        "MESH:D7\tflu",
+        "Flu, avian\tavian flu",
+        "tmVar:p¦SUB¦V¦¦M;VariantGroup:1\tV158M",
+    ]
+    command = f"cand-cos -d terms.tsv | coverage {terminology} --per-mention"
+    assert column(command, "status", "\n".join(covered)) == ["covered"] * len(covered)
+    missed = [
+        "DOID:208900\tataxia",
+        "8900\tataxia",
+        "Flu, avian\tgrippe",
+        "tmVar:p¦SUB¦V¦¦M;VariantGroup:1\tvariant",
+    ]
+    assert column(f"{command} --match any", "rank", "\n".join(missed)) == ["NA"] * len(missed)
+
+
+def test_an_id_without_its_prefix_must_be_clear():
+    Path("terms.tsv").write_text("A:1\tgout\nB:1\tflu\nA:2\tcold\n2\tmumps\n")
+    command = "cand-cos -d terms.tsv | coverage -d terms.tsv --per-mention"
+    fails(command, ":1: the id '1' may be", "'A:1'", "'B:1'", stdin="1\tgout\n")
+    assert column(command, "status", "2\tcold\n") == ["not-found"]
+
+
+def test_mentions_with_no_gold_are_not_misses():
+    golds = ["D1", "NA", "NIL", "CUI-less", "-1", "", "-", "-1|-1"]
+    done = run("coverage", "".join(f"{gold}\ta\t1\t1\tD1\ta\n" for gold in golds))
+    assert rows(done.out)[1][1] == "1"
+    assert "left out 7 mentions" in done.err
+
+
+@pytest.mark.parametrize("match", ["all", "any"])
+def test_answers_agree_with_the_oracle(match):
+    lists = random_lists(match)
+    Path("c.tsv").write_text(stream(lists))
+    annotated = [(gold, found) for (_, gold, _), found in lists if gold]
+    with_ids = sum(gold != "-1" for gold, _ in annotated)
+    command = f"coverage {{j}} --answers --min .9,0,.5 --match {match} --digits 12 c.tsv"
+    header, *table = rows(run_everywhere(command).out)
+    assert header == ["cutoff", "answered", "precision", "recall", "f1", "mentions"]
+    for least, row in zip((0.9, 0, 0.5), table, strict=True):
+        answers = [(gold, found[:1]) for gold, found in annotated if found and found[0][0] >= least]
+        right = sum(gold != "-1" and covering_rank(gold, one, match) == 1 for gold, one in answers)
+        shares = [len(answers) / len(annotated), right / len(answers), right / with_ids]
+        expected = [least, *shares, statistics.harmonic_mean(shares[1:]), len(annotated)]
+        assert list(map(float, row)) == pytest.approx(expected)
+
+
+def test_per_mention_with_answers():
+    Path("terms.tsv").write_text("D1|A1\tPodagra\nD1|A1\tgout\nD2\tInfluenza\nD2\tflu\n")
+    command = "cand-cos -d terms.tsv | coverage -d terms.tsv --per-mention --answers"
+    assert rows(run(command, "D2|A1\tflu\nNIL\tgout\nNA\tflu\nD9\tzzz\n").out) == [
+        ["gold", "text", "rank", "status", "score", "ids", "name", "gold_name"],
+        ["D2|A1", "flu", "NA", "not-found", "1", "D2", "flu", "Influenza|Podagra"],
+        ["NIL", "gout", "NA", "no-match", "1", "D1|A1", "gout", ""],
+        ["D9", "zzz", "NA", "not-in-terminology", "", "", "", ""],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -222,14 +300,6 @@ def test_merge_refuses_mentions_that_do_not_line_up():
     )
     fails("cand-merge a -", "a:2:", "(standard input) ends before", stdin="x\t0\t\t\t\n")
     fails("cand-merge - a", "a:2:", "(standard input) ends before", stdin="x\t0\t\t\t\n")
-
-
-@pytest.mark.parametrize(
-    "gold, noted", [("D1, D2", True), ("D1;D2", True), ("D1 D2", True), ("Flu, avian", False)]
-)
-def test_gold_ids_joined_by_commas_are_pointed_out(gold, noted):
-    done = run("coverage", f"D1\ta\t1\t1\tD1\ta\n{gold}\tb\t1\t1\tD1|D2\tb\n")
-    assert ("counts as one id" in done.err) == noted
 
 
 def test_merge_opens_every_fifo_before_it_reads_one():

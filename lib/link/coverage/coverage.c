@@ -4,104 +4,80 @@
 
 #include "io/output.h"
 #include "link/candidates/candidates.h"
-#include "link/coverage/coverage_hints.h"
+#include "link/coverage/answer_table.h"
 #include "link/coverage/coverage_table.h"
+#include "link/coverage/id_concepts.h"
 #include "link/terms/terminology_file.h"
-#include "text/fold.h"
 
-struct report {
+struct coverage_run {
     const struct coverage_options *options;
     struct score_format format;
+    struct terminology terms;
+    struct id_concepts concepts;
     struct coverage_table table;
-    struct coverage_hints hints;
-    struct strtab terminology_ids;
-    uint64_t without_gold;
-
-    struct strtab distinct;
-    struct folder folder;
-    struct buf key;
-    ARRAY(struct span) sorted_ids;
-    ARRAY(uint64_t) in_terminology;
+    struct answer_table answers;
+    uint64_t counted, left_out, covered;
+    struct buf first_gold; // an id, to show
 };
 
-static void load_ids(struct strtab *all_ids, const struct cli *cli, const char *path)
+static const char *status_of(const struct outcome *outcome)
 {
-    struct terminology terms;
-    terminology_open(&terms, cli_stream(cli, STREAM_TERMINOLOGY, path), NULL, cli->threads);
-    for (uint32_t name = 0; name < terms.name_count; name++) {
-        struct span ids = name_row(&terms, name);
-        span_cut_last(&ids, '\t');
-        for (struct span id; span_split(&ids, '|', &id);)
-            strtab_add(all_ids, id);
+    if (outcome->gold->kind == GOLD_NO_MATCH)
+        return "no-match";
+    if (outcome->covering_rank != RANK_NEVER)
+        return "covered";
+    return outcome->coverable ? "not-found" : "not-in-terminology";
+}
+
+static void add_gold_names(const struct coverage_run *run, const struct strtab *gold,
+                           struct buf *out)
+{
+    char separator = '\t';
+    for (uint32_t i = 0; i < gold->count; i++) {
+        uint32_t id = strtab_find(&run->concepts.set.ids, strtab_key(gold, i));
+        if (id == STRTAB_NONE)
+            continue;
+        buf_add_char(out, separator);
+        buf_add(out, name_spelling(&run->terms, run->concepts.of_id.items[id].name));
+        separator = '|';
     }
-    terminology_release(&terms);
+    if (separator == '\t')
+        buf_add_char(out, separator);
 }
 
-static bool is_coverable(struct report *report, const struct outcome *outcome)
-{
-    if (!report->options->terminology_path)
-        return true;
-    ARRAY_RESERVE(report->in_terminology, outcome->gold->count);
-    for (uint32_t i = 0; i < outcome->gold->count; i++) {
-        uint32_t id = strtab_find(&report->terminology_ids, strtab_key(outcome->gold, i));
-        report->in_terminology.items[i] = id == STRTAB_NONE ? RANK_NEVER : 1;
-    }
-    for (struct span rest = outcome->gold_field, whole; span_split(&rest, '|', &whole);)
-        if (strtab_find(&report->terminology_ids, span_trim(whole)) != STRTAB_NONE)
-            gold_find_whole(whole, outcome->gold, 1, report->in_terminology.items);
-    return gold_covering_rank(outcome->gold_field, outcome->gold, report->in_terminology.items,
-                              report->options->match) != RANK_NEVER;
-}
-
-static int compare_spans(const void *a, const void *b)
-{
-    return span_compare(*(const struct span *)a, *(const struct span *)b);
-}
-
-static bool is_repeated(struct report *report, const struct outcome *outcome)
-{
-    ARRAY_RESERVE(report->sorted_ids, outcome->gold->count);
-    struct span *ids = report->sorted_ids.items;
-    for (uint32_t i = 0; i < outcome->gold->count; i++)
-        ids[i] = strtab_key(outcome->gold, i);
-    qsort(ids, outcome->gold->count, sizeof *ids, compare_spans);
-    report->key.len = 0;
-    for (uint32_t i = 0; i < outcome->gold->count; i++)
-        buf_add_field(&report->key, ids[i], '\t');
-    struct span fields = {outcome->mention.data, outcome->mention.len - 1};
-    fold_name(&report->folder, span_cut_last(&fields, '\t'), &report->key);
-    return !strtab_add_new(&report->distinct, buf_span(&report->key));
-}
-
-static void write_mention(const struct report *report, const struct outcome *outcome, uint64_t rank,
-                          bool coverable)
+static void write_mention(const struct coverage_run *run, const struct outcome *outcome)
 {
     struct buf *out = output_buf();
     buf_add(out, outcome->mention);
-    buf_add_score(out, rank == RANK_NEVER ? NAN : (double)rank,
-                  (struct score_format){DIGITS_DEFAULT, report->format.na});
-    buf_printf(out, "\t%s\n",
-               rank != RANK_NEVER ? "covered"
-               : coverable        ? "not-found"
-                                  : "not-in-terminology");
+    buf_add_score(out, outcome->covering_rank == RANK_NEVER ? NAN : (double)outcome->covering_rank,
+                  (struct score_format){DIGITS_DEFAULT, run->format.na});
+    buf_printf(out, "\t%s", status_of(outcome));
+    if (run->options->answers) {
+        buf_add_char(out, '\t');
+        buf_add(out, outcome->first);
+    }
+    if (run->options->answers && run->options->terminology.path)
+        add_gold_names(run, &outcome->gold->ids, out);
+    buf_add_char(out, '\n');
     output_rows_done();
 }
 
 static void take_outcome(void *context, const struct outcome *outcome)
 {
-    struct report *report = context;
-    bool has_gold = outcome->gold->count > 0;
-    bool repeated = !has_gold || (!report->options->per_mention && is_repeated(report, outcome));
-    coverage_hints_add(&report->hints, outcome, repeated);
-    report->without_gold += !has_gold;
-    if (!has_gold)
-        return;
-    uint64_t rank = gold_covering_rank(outcome->gold_field, outcome->gold, outcome->found_at,
-                                       report->options->match);
-    if (report->options->per_mention)
-        write_mention(report, outcome, rank, is_coverable(report, outcome));
-    else
-        coverage_table_add(&report->table, outcome, rank, is_coverable(report, outcome), repeated);
+    struct coverage_run *run = context;
+    const struct coverage_options *options = run->options;
+    bool counts = outcome->gold->kind >= (options->answers ? GOLD_NO_MATCH : GOLD_IDS);
+    run->counted += counts;
+    run->left_out += !counts;
+    run->covered += outcome->covering_rank != RANK_NEVER;
+    if (!run->first_gold.len && outcome->gold->ids.count && outcome->length)
+        buf_add(&run->first_gold, strtab_key(&outcome->gold->ids, 0));
+    if (options->per_mention && counts)
+        write_mention(run, outcome);
+    else if (options->answers && counts)
+        answer_table_add(&run->answers, outcome);
+    else if (!options->per_mention && !options->answers)
+        coverage_table_add(&run->table, outcome);
 }
 
 static size_t find_gold_field(const struct reader *reader, const char *chosen)
@@ -120,7 +96,8 @@ static size_t find_gold_field(const struct reader *reader, const char *chosen)
     return field;
 }
 
-static void add_mention_header(const struct reader *reader, size_t gold_field, struct buf *out)
+static void add_mention_header(const struct coverage_options *options, const struct reader *reader,
+                               size_t gold_field, struct buf *out)
 {
     size_t labels = reader_first(reader)->fields - CANDIDATE_FIELDS - 1;
     for (size_t i = 0; i <= labels; i++) {
@@ -131,64 +108,77 @@ static void add_mention_header(const struct reader *reader, size_t gold_field, s
         else
             buf_printf(out, "label%zu\t", i + 1);
     }
-    buf_add(out, SPAN("rank\tstatus\n"));
+    buf_printf(out, "rank\tstatus%s%s\n", options->answers ? "\tscore\t" CANDIDATE_COLUMNS : "",
+               options->answers && options->terminology.path ? "\tgold_name" : "");
 }
 
-static void write_table(const struct report *report, const struct reader *reader)
+static void write_table(const struct coverage_run *run, const struct reader *reader)
 {
-    const struct coverage_table *table = &report->table;
-    if (!table->mentions[ALL_MENTIONS])
+    const struct coverage_options *options = run->options;
+    if (!run->counted)
         fail_at((struct place){reader_name(reader), 0},
                 "no mention has a gold id; --gold picks their field");
-    if (!report->options->no_header)
-        buf_add(output_buf(), SPAN(COVERAGE_TABLE_HEADER));
-    coverage_table_write(table, report->hints.longest, report->options->terminology_path,
-                         report->format, output_buf());
-    double lowest = INFINITY;
-    for (size_t i = 0; i < table->thresholds.len; i++)
-        lowest = MIN(lowest, table->thresholds.items[i]);
-    if (table->thresholds.len)
-        coverage_hints_note_cut(&report->hints, lowest);
+    if (!options->no_header)
+        buf_add(output_buf(),
+                options->answers ? SPAN(ANSWER_TABLE_HEADER) : SPAN(COVERAGE_TABLE_HEADER));
+    if (options->answers)
+        answer_table_write(&run->answers, run->format, output_buf());
+    else
+        coverage_table_write(&run->table, options->terminology.path, run->format, output_buf());
 }
 
-static void release(struct report *report)
+static void write_notes(const struct coverage_run *run)
 {
-    coverage_table_release(&report->table);
-    coverage_hints_release(&report->hints);
-    strtab_release(&report->terminology_ids);
-    strtab_release(&report->distinct);
-    folder_release(&report->folder);
-    buf_release(&report->key);
-    free(report->sorted_ids.items);
-    free(report->in_terminology.items);
+    if (run->left_out)
+        note("left out %ju mention%s with no gold id", (uintmax_t)run->left_out,
+             run->left_out == 1 ? "" : "s");
+    if (!run->covered && run->first_gold.len)
+        note("no mention is covered; if %s is not a gold id, --gold picks their field",
+             quoted(buf_span(&run->first_gold)).text);
 }
 
-void coverage_report(const struct coverage_options *options, const struct cli *cli)
+static void release(struct coverage_run *run)
 {
-    struct report report = {.options = options, .format = cli->format};
-    coverage_table_init(&report.table, options->ks, options->thresholds);
-    if (options->terminology_path)
-        load_ids(&report.terminology_ids, cli, options->terminology_path);
-    struct stream candidates = cli_stream(cli, STREAM_TABLE, NULL);
-    candidates.header = cli->header;
+    coverage_table_release(&run->table);
+    free(run->answers.counts);
+    id_concepts_release(&run->concepts);
+    terminology_release(&run->terms);
+    buf_release(&run->first_gold);
+}
+
+void coverage_report(const struct coverage_options *options, struct score_format format,
+                     size_t threads)
+{
+    struct coverage_run run = {.options = options, .format = format};
+    const char *thresholds = options->thresholds;
+    if (options->answers && !options->per_mention && !thresholds)
+        thresholds = ANSWER_THRESHOLDS_DEFAULT;
+    struct cutoffs cutoffs = cutoffs_parse(options->ks, thresholds);
+    coverage_table_init(&run.table, &cutoffs);
+    answer_table_init(&run.answers, &cutoffs);
+    if (options->terminology.path) {
+        terminology_open(&run.terms, options->terminology, NULL, threads);
+        id_concepts_build(&run.concepts, &run.terms);
+    }
+
     struct reader *reader =
-        candidates_open(source_open(stream_first_path(&candidates)), candidates);
+        candidates_open(source_open(stream_first_path(&options->candidates)), options->candidates);
     struct outcome_job job = {
         .gold_field = find_gold_field(reader, options->gold_field),
-        .thresholds = report.table.thresholds.items,
-        .threshold_count = report.table.thresholds.len,
+        .match = options->match,
+        .terminology_ids = options->terminology.path ? &run.concepts.set : NULL,
+        .thresholds = cutoffs.thresholds.items,
+        .threshold_count = cutoffs.thresholds.len,
         .take = take_outcome,
-        .context = &report,
+        .context = &run,
     };
     if (options->per_mention && !options->no_header)
-        add_mention_header(reader, job.gold_field, output_buf());
-    outcomes_read(&job, reader, cli->threads);
+        add_mention_header(options, reader, job.gold_field, output_buf());
+    outcomes_read(&job, reader, threads);
     if (!options->per_mention)
-        write_table(&report, reader);
-    if (report.without_gold)
-        note("left out %ju mention%s with no gold id", (uintmax_t)report.without_gold,
-             report.without_gold == 1 ? "" : "s");
-    coverage_hints_note_ids(&report.hints);
+        write_table(&run, reader);
+    write_notes(&run);
     reader_close(reader);
-    release(&report);
+    release(&run);
+    cutoffs_release(&cutoffs);
 }

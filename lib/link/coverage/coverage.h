@@ -1,16 +1,19 @@
 // The coverage tool: how often a mention's candidates hold its gold ids.
 #pragma once
 
+#include "base/number.h"
+#include "io/reader.h"
 #include "link/mention/gold.h"
-#include "run/cli.h"
 
 struct coverage_options {
-    const char *ks, *thresholds; // lists with commas
+    struct stream candidates;
+    struct stream terminology;   // its path may be NULL
+    const char *ks, *thresholds; // lists with commas; at most one is given
     const char *gold_field;
-    const char *terminology_path;
     enum gold_match match;
-    bool per_mention;
+    bool answers, per_mention;
     bool no_header;
 };
 
-void coverage_report(const struct coverage_options *options, const struct cli *cli);
+void coverage_report(const struct coverage_options *options, struct score_format format,
+                     size_t threads);

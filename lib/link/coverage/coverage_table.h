@@ -1,8 +1,9 @@
 // The coverage report: a row for each cut-off, over all mentions and over distinct ones.
 #pragma once
 
-#include "base/number.h"
+#include "link/coverage/cutoffs.h"
 #include "link/coverage/outcomes.h"
+#include "text/fold.h"
 
 enum {
     ALL_MENTIONS,
@@ -10,29 +11,36 @@ enum {
     POPULATIONS
 };
 
-struct cutoff {
-    uint64_t k; // unused where the cut-offs are thresholds
+struct cutoff_sums {
     struct {
         uint64_t covered, candidates;
         unsigned __int128 squares;
-    } sums[POPULATIONS];
+    } of[POPULATIONS];
     double reciprocal_ranks;
 };
 
 struct coverage_table {
-    ARRAY(struct cutoff) cutoffs;
-    ARRAY(double) thresholds; // one for each cut-off, or none
-    bool fits_lists;          // no cut-offs were given: powers of two, then the whole list
+    const struct cutoffs *cutoffs;
+    struct cutoff_sums *sums;
     uint64_t mentions[POPULATIONS];
     uint64_t coverable[POPULATIONS]; // by the terminology
+
+    // The generator may have cut any list of the longest length. If such a list lacks its gold,
+    // the coverage past its end is in doubt.
+    uint64_t longest;
+    bool in_doubt;
+    double doubt_from; // the highest last score of those lists
+
+    struct strtab distinct;
+    struct folder folder;
+    struct buf key;
+    ARRAY(struct span) sorted_ids;
 };
 
-// From the lists, split by commas, of -k and of --min; either or both may be NULL.
-void coverage_table_init(struct coverage_table *table, const char *ks, const char *thresholds);
-void coverage_table_add(struct coverage_table *table, const struct outcome *outcome,
-                        uint64_t covering_rank, bool coverable, bool repeated);
-void coverage_table_write(const struct coverage_table *table, uint64_t longest_list,
-                          bool with_ceiling, struct score_format format, struct buf *out);
+void coverage_table_init(struct coverage_table *table, const struct cutoffs *cutoffs);
+void coverage_table_add(struct coverage_table *table, const struct outcome *outcome);
+void coverage_table_write(const struct coverage_table *table, bool with_ceiling,
+                          struct score_format format, struct buf *out);
 void coverage_table_release(struct coverage_table *table);
 
 #define COVERAGE_TABLE_HEADER                                                               \

@@ -4,60 +4,65 @@
 #include "run/map.h"
 
 // A list may run over several batches, so workers sum up pieces of lists, and these are joined in
-// order. In the workers' output a piece is followed by its tallies, its mention and its first ids.
+// order. In the workers' output a piece is followed by its parts.
+enum {
+    PART_REACHING, // a uint64_t for each threshold
+    PART_MENTION,
+    PART_FIRST,
+    PART_SUSPECTS, // lines of rank⇥id, for the ids that may be gold ones
+    PARTS
+};
+
 struct piece {
     struct place at;
     uint64_t first_rank, last_rank;
     double first_score, last_score;
-    size_t tally_count, mention_len, first_ids_len;
+    size_t sizes[PARTS];
 };
 
 // A piece being summed up, or a list being joined.
 struct list {
     struct piece piece;
-    struct buf mention, first_ids;
-    struct span gold_field;
-    struct strtab gold;
-    struct strtab composites; // the alternatives that have a '+'
-    ARRAY(uint64_t) tallies;  // the candidates that reach each threshold; then found_at
-    size_t gold_unfound;
+    struct buf parts[PARTS];
+    struct strtab gold_words; // see last_word
 };
 
-struct reading {
+struct joiner {
     const struct outcome_job *job;
-    struct list joined;
+    struct list list;
+    struct gold gold;
+    struct id_set suspects;
+    ARRAY(uint64_t) suspect_ranks, found_at;
 };
+
+static uint64_t *reaching_of(const struct list *list)
+{
+    return (uint64_t *)list->parts[PART_REACHING].data;
+}
+
+static struct span gold_field_of(const struct list *list, const struct outcome_job *job)
+{
+    struct record mention = {.line = buf_span(&list->parts[PART_MENTION])};
+    return record_field(&mention, job->gold_field);
+}
 
 static void list_start(struct list *list, const struct outcome_job *job, struct piece piece,
-                       struct span mention, struct span first_ids)
+                       struct span mention, struct span first)
 {
-    list->mention.len = list->first_ids.len = 0;
-    buf_add(&list->mention, mention);
-    buf_add(&list->first_ids, first_ids);
-    list->gold_field =
-        record_field(&(struct record){.line = buf_span(&list->mention)}, job->gold_field);
-    gold_ids(list->gold_field, &list->gold);
-    list->gold_unfound = list->gold.count;
-    strtab_clear(&list->composites);
-    for (struct span rest = list->gold_field, alternative; span_split(&rest, '|', &alternative);)
-        if (span_find(alternative, '+'))
-            strtab_add(&list->composites, span_trim(alternative));
     list->piece = piece;
-    list->piece.mention_len = mention.len;
-    list->piece.first_ids_len = first_ids.len;
-    list->piece.tally_count = job->threshold_count + list->gold.count;
-    ARRAY_RESERVE(list->tallies, list->piece.tally_count);
-    for (size_t i = 0; i < list->piece.tally_count; i++)
-        list->tallies.items[i] = i < job->threshold_count ? 0 : RANK_NEVER;
+    for (size_t part = 0; part < PARTS; part++)
+        list->parts[part].len = 0;
+    for (size_t i = 0; i < job->threshold_count; i++)
+        buf_add_bytes(&list->parts[PART_REACHING], &(uint64_t){0}, sizeof(uint64_t));
+    buf_add(&list->parts[PART_MENTION], mention);
+    buf_add(&list->parts[PART_FIRST], first);
 }
 
 static void list_release(struct list *list)
 {
-    buf_release(&list->mention);
-    buf_release(&list->first_ids);
-    strtab_release(&list->gold);
-    strtab_release(&list->composites);
-    free(list->tallies.items);
+    for (size_t part = 0; part < PARTS; part++)
+        buf_release(&list->parts[part]);
+    strtab_release(&list->gold_words);
 }
 
 static void check_falling(struct place at, double score, double previous)
@@ -78,7 +83,33 @@ static void add_score(struct list *list, const struct outcome_job *job, const st
         check_falling(at, score, list->piece.last_score);
     list->piece.last_score = score;
     for (size_t i = 0; i < job->threshold_count; i++)
-        list->tallies.items[i] += score >= job->thresholds[i];
+        reaching_of(list)[i] += score >= job->thresholds[i];
+}
+
+static bool is_in_word(char byte)
+{
+    return byte != ':' && byte != '|' && byte != '+' && byte != ',' && byte != ';' && byte != ' ';
+}
+
+// However the gold field is split, and whatever prefix it lacks, a gold id ends as one of the
+// field's words does. So an id whose last word is not among those can be passed over.
+static struct span last_word(struct span id)
+{
+    while (id.len && !is_in_word(id.data[id.len - 1]))
+        id.len--;
+    size_t start = id.len;
+    while (start && is_in_word(id.data[start - 1]))
+        start--;
+    return span_skip(id, start);
+}
+
+static void set_gold_words(struct strtab *words, struct span field)
+{
+    strtab_clear(words);
+    for (struct span word; field.len; field.len = (size_t)(word.data - field.data)) {
+        word = last_word(field);
+        strtab_add(words, word);
+    }
 }
 
 static void add_row(struct list *list, const struct outcome_job *job, const struct candidate *row,
@@ -87,25 +118,27 @@ static void add_row(struct list *list, const struct outcome_job *job, const stru
     list->piece.last_rank = row->rank;
     if (job->threshold_count && row->rank)
         add_score(list, job, row, at);
-    uint64_t *found_at = list->tallies.items + job->threshold_count;
-    for (struct span ids = row->ids, id; list->gold_unfound && span_split(&ids, '|', &id);) {
+    for (struct span ids = row->ids, id; span_split(&ids, '|', &id);) {
         id = span_trim(id);
-        if (strtab_find(&list->gold, id) != STRTAB_NONE ||
-            (list->composites.count && strtab_find(&list->composites, id) != STRTAB_NONE))
-            list->gold_unfound -= gold_find_whole(id, &list->gold, row->rank, found_at);
+        if (strtab_find(&list->gold_words, last_word(id)) != STRTAB_NONE) {
+            buf_add_count(&list->parts[PART_SUSPECTS], row->rank);
+            buf_add_char(&list->parts[PART_SUSPECTS], '\t');
+            buf_add_field(&list->parts[PART_SUSPECTS], id, '\n');
+        }
     }
 }
 
 static void emit_piece(struct list *list, struct batch *batch)
 {
-    if (!list->mention.len)
+    if (!list->parts[PART_MENTION].len)
         return;
+    for (size_t part = 0; part < PARTS; part++)
+        list->piece.sizes[part] = list->parts[part].len;
     buf_add_bytes(&batch->out, &list->piece, sizeof list->piece);
-    buf_add_bytes(&batch->out, list->tallies.items, list->piece.tally_count * sizeof(uint64_t));
-    buf_add(&batch->out, buf_span(&list->mention));
-    buf_add(&batch->out, buf_span(&list->first_ids));
+    for (size_t part = 0; part < PARTS; part++)
+        buf_add(&batch->out, buf_span(&list->parts[part]));
     batch_answered(batch);
-    list->mention.len = 0;
+    list->parts[PART_MENTION].len = 0;
 }
 
 static void *start(void *context)
@@ -116,66 +149,110 @@ static void *start(void *context)
 
 static void sum_up_batch(void *context, void *scratch, struct batch *batch)
 {
-    const struct outcome_job *job = ((const struct reading *)context)->job;
+    const struct outcome_job *job = ((const struct joiner *)context)->job;
     struct list *list = scratch;
     for (struct record record; chunk_next(&batch->chunk, &record);) {
         struct candidate row;
-        bool same = candidate_parse(&record, buf_span(&list->mention), &row);
+        bool same = candidate_parse(&record, buf_span(&list->parts[PART_MENTION]), &row);
         if (!same || row.rank <= 1 || row.rank != list->piece.last_rank + 1) {
             emit_piece(list, batch);
             list_start(list, job, (struct piece){.at = record.at, .first_rank = row.rank},
-                       row.mention, row.ids);
+                       row.mention, span_between(row.score.data, span_end(row.name)));
+            set_gold_words(&list->gold_words, gold_field_of(list, job));
         }
         add_row(list, job, &row, record.at);
     }
     emit_piece(list, batch);
 }
 
-static void hand_over(const struct reading *reading)
+static void rank_suspects(struct joiner *joiner)
 {
-    const struct list *list = &reading->joined;
-    if (!list->mention.len)
+    id_set_clear(&joiner->suspects);
+    joiner->suspect_ranks.len = 0;
+    struct span lines = buf_span(&joiner->list.parts[PART_SUSPECTS]);
+    for (struct span line; span_next_word(&lines, '\n', &line);) {
+        uint64_t rank;
+        struct span id = span_cut_last(&line, '\t');
+        if (id_set_add(&joiner->suspects, id) == joiner->suspect_ranks.len &&
+            parse_count(line, &rank))
+            ARRAY_PUSH(joiner->suspect_ranks, rank);
+    }
+}
+
+// The gold is read by the terminology's ids or, with none, by those in the list.
+static void judge(struct joiner *joiner, struct outcome *outcome)
+{
+    const struct outcome_job *job = joiner->job;
+    const struct id_set *known = job->terminology_ids;
+    struct gold *gold = &joiner->gold;
+    rank_suspects(joiner);
+    gold_read(gold, gold_field_of(&joiner->list, job), known ? known : &joiner->suspects,
+              joiner->list.piece.at);
+    if (gold->kind != GOLD_IDS)
+        return;
+    ARRAY_RESERVE(joiner->found_at, gold->ids.count);
+    uint64_t *found_at = joiner->found_at.items;
+    for (uint32_t i = 0; i < gold->ids.count; i++) {
+        uint32_t suspect = strtab_find(&joiner->suspects.ids, strtab_key(&gold->ids, i));
+        found_at[i] = suspect == STRTAB_NONE ? RANK_NEVER : joiner->suspect_ranks.items[suspect];
+    }
+    outcome->covering_rank = gold_covering_rank(gold, found_at, job->match);
+    for (uint32_t i = 0; i < gold->ids.count; i++) {
+        bool lacking = known && strtab_find(&known->ids, strtab_key(&gold->ids, i)) == STRTAB_NONE;
+        found_at[i] = lacking ? RANK_NEVER : 1;
+    }
+    outcome->coverable = gold_covering_rank(gold, found_at, job->match) != RANK_NEVER;
+}
+
+static void hand_over(struct joiner *joiner)
+{
+    const struct list *list = &joiner->list;
+    if (!list->parts[PART_MENTION].len)
         return;
     struct outcome outcome = {
-        .mention = buf_span(&list->mention),
-        .gold_field = list->gold_field,
-        .gold = &list->gold,
-        .found_at = list->tallies.items + reading->job->threshold_count,
+        .mention = buf_span(&list->parts[PART_MENTION]),
+        .gold = &joiner->gold,
+        .covering_rank = RANK_NEVER,
         .length = list->piece.last_rank,
-        .first_ids = buf_span(&list->first_ids),
-        .reaching = list->tallies.items,
-        .first_score = list->piece.first_score,
+        .first = buf_span(&list->parts[PART_FIRST]),
+        .reaching = reaching_of(list),
         .last_score = list->piece.last_score,
     };
-    reading->job->take(reading->job->context, &outcome);
+    judge(joiner, &outcome);
+    joiner->job->take(joiner->job->context, &outcome);
 }
 
 static void join_pieces(void *context, struct span pieces)
 {
-    struct reading *reading = context;
-    struct list *list = &reading->joined;
+    struct joiner *joiner = context;
+    struct list *list = &joiner->list;
     while (pieces.len) {
         struct piece piece;
+        struct span parts[PARTS];
         memcpy(&piece, pieces.data, sizeof piece);
-        const char *tallies = pieces.data + sizeof piece;
-        struct span mention = {tallies + piece.tally_count * sizeof(uint64_t), piece.mention_len};
-        struct span first_ids = {span_end(mention), piece.first_ids_len};
-        pieces = span_between(span_end(first_ids), span_end(pieces));
+        pieces = span_skip(pieces, sizeof piece);
+        for (size_t part = 0; part < PARTS; part++) {
+            parts[part] = (struct span){pieces.data, piece.sizes[part]};
+            pieces = span_skip(pieces, piece.sizes[part]);
+        }
 
-        candidate_check_order(piece.at, piece.first_rank, list->piece.last_rank,
-                              span_equal(mention, buf_span(&list->mention)));
+        // A piece starts a list, or goes on with the one before.
+        candidate_check_order(
+            piece.at, piece.first_rank, list->piece.last_rank,
+            span_equal(parts[PART_MENTION], buf_span(&list->parts[PART_MENTION])));
         if (piece.first_rank <= 1) {
-            hand_over(reading);
-            list_start(list, reading->job, piece, mention, first_ids);
+            hand_over(joiner);
+            list_start(list, joiner->job, piece, parts[PART_MENTION], parts[PART_FIRST]);
         } else {
             check_falling(piece.at, piece.first_score, list->piece.last_score);
         }
         list->piece.last_rank = piece.last_rank;
         list->piece.last_score = piece.last_score;
-        for (size_t i = 0; i < piece.tally_count; i++) {
-            uint64_t tally, *total = &list->tallies.items[i];
-            memcpy(&tally, tallies + i * sizeof tally, sizeof tally);
-            *total = i < reading->job->threshold_count ? *total + tally : MIN(*total, tally);
+        buf_add(&list->parts[PART_SUSPECTS], parts[PART_SUSPECTS]);
+        for (size_t i = 0; i < joiner->job->threshold_count; i++) {
+            uint64_t count;
+            memcpy(&count, parts[PART_REACHING].data + i * sizeof count, sizeof count);
+            reaching_of(list)[i] += count;
         }
     }
 }
@@ -189,15 +266,19 @@ static void finish(void *context, void *scratch)
 
 void outcomes_read(const struct outcome_job *job, struct reader *candidates, size_t threads)
 {
-    struct reading reading = {.job = job};
+    struct joiner joiner = {.job = job};
     struct map_job map = {
-        .context = &reading,
+        .context = &joiner,
         .start = start,
         .each_batch = sum_up_batch,
         .consume = join_pieces,
         .finish = finish,
     };
     map_run(&map, candidates, threads);
-    hand_over(&reading);
-    list_release(&reading.joined);
+    hand_over(&joiner);
+    list_release(&joiner.list);
+    gold_release(&joiner.gold);
+    id_set_release(&joiner.suspects);
+    free(joiner.suspect_ranks.items);
+    free(joiner.found_at.items);
 }

@@ -4,20 +4,23 @@
 #include "io/reader.h"
 #include "link/mention/gold.h"
 
+// What became of a mention.
 struct outcome {
     struct span mention; // a tab after each field
-    struct span gold_field;
-    const struct strtab *gold;
-    const uint64_t *found_at; // for each gold id, its first rank or RANK_NEVER
-    uint64_t length;          // of the list
-    struct span first_ids;    // of the best candidate
-    // With thresholds: the candidates that reach each, and the list's range of scores.
+    const struct gold *gold;
+    uint64_t covering_rank; // RANK_NEVER if the list does not cover the gold, or there is none
+    bool coverable;         // false if the terminology lacks the gold
+    uint64_t length;        // of the list
+    struct span first;      // the first candidate: score⇥ids⇥name, all empty if there is none
+    // With thresholds: how many candidates reach each, and the list's lowest score.
     const uint64_t *reaching;
-    double first_score, last_score;
+    double last_score;
 };
 
 struct outcome_job {
     size_t gold_field; // among the mention's, from 0
+    enum gold_match match;
+    const struct id_set *terminology_ids; // or NULL
     const double *thresholds;
     size_t threshold_count;
     // Called in input order, one at a time.

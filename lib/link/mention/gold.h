@@ -1,24 +1,40 @@
 // A mention's gold ids, and the rules for when candidates cover them.
 #pragma once
 
-#include "base/strtab.h"
+#include "link/mention/id_set.h"
 
 #define RANK_NEVER UINT64_MAX
+
+enum gold_kind {
+    GOLD_UNANNOTATED, // empty or NA: leave the mention out
+    GOLD_NO_MATCH,    // -1, -, NIL or CUI-less: no concept is right
+    GOLD_IDS
+};
+
+// A field is a list of alternatives, split by '|' or as typed ("C1, C2"), and an alternative has
+// parts, joined by '+'. Parts that stand for no id are dropped. Ready when zeroed.
+struct gold {
+    enum gold_kind kind;
+    struct strtab ids;     // distinct
+    ARRAY(uint32_t) parts; // numbers in `ids`, with STRTAB_NONE after each alternative
+};
+
+// `known` may be NULL. An id that it has is never split, and is spelt as it is there.
+// Fails, naming `at`, if an id without its prefix could be several.
+void gold_read(struct gold *gold, struct span field, const struct id_set *known, struct place at);
+void gold_release(struct gold *gold);
 
 // In the order of GOLD_MATCH_CHOICES.
 enum gold_match {
     MATCH_ALL,
     MATCH_ANY,
-    MATCH_PARTS // '|' splits alternatives, and '+' the parts of one
+    MATCH_PARTS // all the parts of one alternative
 };
 #define GOLD_MATCH_CHOICES "all|any|parts"
 
-// Empties `ids`, then adds the distinct ids of a gold field. "-1" stands for none.
-void gold_ids(struct span field, struct strtab *ids);
-// One of a field's alternatives is an id as it stands, '+' and all, so its parts are found at
-// `rank`. Returns how many were not found before.
-size_t gold_find_whole(struct span alternative, const struct strtab *ids, uint64_t rank,
-                       uint64_t *found_at);
-// The rank by which the mention is covered, given that at which each of its `ids` is first found.
-uint64_t gold_covering_rank(struct span field, const struct strtab *ids, const uint64_t *found_at,
+// The rank by which the mention is covered, given that at which each of its ids is first found.
+uint64_t gold_covering_rank(const struct gold *gold, const uint64_t *found_at,
                             enum gold_match match);
+
+// Going: use gold_read.
+void gold_ids(struct span field, struct strtab *ids);

@@ -1,0 +1,78 @@
+#include "link/mention/id_set.h"
+
+static struct span id_tail(struct span id)
+{
+    size_t start = id.len;
+    while (start && id.data[start - 1] != ':')
+        start--;
+    return span_skip(id, start);
+}
+
+uint32_t id_set_add(struct id_set *set, struct span id)
+{
+    uint32_t number = strtab_add(&set->ids, id);
+    if (number < set->previous.len)
+        return number;
+    uint32_t tail = strtab_add(&set->tails, id_tail(id));
+    if (tail == set->last_with_tail.len)
+        ARRAY_PUSH(set->last_with_tail, STRTAB_NONE);
+    ARRAY_PUSH(set->previous, set->last_with_tail.items[tail]);
+    set->last_with_tail.items[tail] = number;
+    return number;
+}
+
+void id_set_add_terminology(struct id_set *set, const struct terminology *terms)
+{
+    for (uint32_t name = 0; name < terms->name_count; name++) {
+        struct span ids = name_row(terms, name);
+        span_cut_last(&ids, '\t');
+        for (struct span id; span_split(&ids, '|', &id);)
+            id_set_add(set, id);
+    }
+}
+
+// Whether `shorter` is `longer`, less nothing or less a prefix that ends in a colon.
+static bool ends_id(struct span shorter, struct span longer)
+{
+    if (shorter.len > longer.len)
+        return false;
+    size_t cut = longer.len - shorter.len;
+    return (!cut || longer.data[cut - 1] == ':') &&
+           span_equal_nocase(shorter, span_skip(longer, cut));
+}
+
+uint32_t id_set_find(const struct id_set *set, struct span typed, struct place at)
+{
+    uint32_t found = strtab_find(&set->ids, typed);
+    if (found != STRTAB_NONE)
+        return found;
+    uint32_t tail = strtab_find(&set->tails, id_tail(typed));
+    if (tail == STRTAB_NONE)
+        return STRTAB_NONE;
+    for (uint32_t number = set->last_with_tail.items[tail]; number != STRTAB_NONE;
+         number = set->previous.items[number]) {
+        struct span id = strtab_key(&set->ids, number);
+        if (!ends_id(typed, id) && !ends_id(id, typed))
+            continue;
+        if (found != STRTAB_NONE)
+            fail_at(at, "the id %s may be %s or %s; write it in full", quoted(typed).text,
+                    quoted(id).text, quoted(strtab_key(&set->ids, found)).text);
+        found = number;
+    }
+    return found;
+}
+
+void id_set_clear(struct id_set *set)
+{
+    strtab_clear(&set->ids);
+    strtab_clear(&set->tails);
+    set->last_with_tail.len = set->previous.len = 0;
+}
+
+void id_set_release(struct id_set *set)
+{
+    strtab_release(&set->ids);
+    strtab_release(&set->tails);
+    free(set->last_with_tail.items);
+    free(set->previous.items);
+}
