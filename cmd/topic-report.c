@@ -33,7 +33,8 @@ int main(int argc, char **argv)
         .options = options,
     };
     struct cli cli = cli_parse(&tool, argc, argv);
-    table_style_settle(&job.style, &cli);
+    job.style.scores = cli.format;
+    job.style.digits_given = cli_given(&cli, "digits");
     topic_report(&job, &cli);
     free(job.topics.items);
     free(job.models.items);

@@ -70,7 +70,9 @@ def test_topics_score_as_in_the_separate_tools(rules, missing, n):
     assert [row[:-1] for row in body] == [row[:-1] for row in rows(separate)]
     assert sum("NA" not in row for row in body) > 3
     summary = f"score-table --names {','.join(header)} -n {n} {EXACT} --format tsv --summary scores"
-    assert run(f"{command} --summary corpus").out == run(summary).out
+    # Diversity, which is last, is of the words as given and not of their tokens.
+    whole, piped = rows(run(f"{command} --summary corpus").out), rows(run(summary).out)
+    assert [row[:-1] for row in whole] == [row[:-1] for row in piped]
 
 
 @pytest.mark.parametrize("method", ["particle --seed 5", "variational", "completion"])

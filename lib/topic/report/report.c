@@ -1,7 +1,6 @@
 #include "topic/report/report.h"
 
 #include "topic/search/title_match.h"
-#include "topic/table/score_table_read.h"
 
 enum {
     MEASURES_MOST = MEASURE_C_V + 1
@@ -89,9 +88,7 @@ static void add_columns(struct report *report, struct score_columns *columns)
             ARRAY_PUSH(loglik->values, report->logliks.items[row]);
     }
     add_words(report);
-    if (!report->models.len)
-        score_table_find_models(&report->table);
-    score_table_name_labels(&report->table);
+    score_table_group(&report->table, report->job->style.by);
     if (report->job->style.sort)
         score_table_sort_column(&report->table, report->job->style.sort);
 }
@@ -142,6 +139,8 @@ void topic_report(struct report_job *job, const struct cli *cli)
 {
     struct report report = {.job = job, .cli = cli};
     struct score_columns columns = {0};
+    report.table = (struct score_table){
+        .files_are_runs = true, .top_words = job->top_words, .threads = cli->threads};
     check_job(job);
     parse_measures(&columns, job->measures ? job->measures : REPORT_MEASURES_DEFAULT);
     token_rules_load(&job->rules);
@@ -163,7 +162,6 @@ void topic_report(struct report_job *job, const struct cli *cli)
         report_reference(&report, reference, columns.pmi, columns.title_match);
         reader_close(reference);
     }
-    score_table_summarise(&report.table, &report.tokens, job->top_words);
     if (heldout) {
         report_perplexity(&report, heldout);
         reader_close(heldout);

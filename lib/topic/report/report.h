@@ -1,6 +1,7 @@
 // The topic-report tool: raw text, topics and models become a score table.
 #pragma once
 
+#include "run/cli.h"
 #include "text/tokenizer.h"
 #include "topic/coherence/coherence.h"
 #include "topic/heldout/heldout.h"

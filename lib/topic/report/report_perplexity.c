@@ -94,7 +94,7 @@ static void finish(void *context, void *scratch)
 
 static void add_columns(struct report *report, const struct pass *pass, struct place heldout)
 {
-    struct sheet *summary = &report->table.summary;
+    struct sheet *summary = &report->table.files;
     struct column *values = sheet_add_column(summary, SPAN("perplexity"), COLUMN_SCORE);
     struct column *errors = pass->settings.method == HELDOUT_PARTICLE
                                 ? sheet_add_column(summary, SPAN("perplexity_se"), COLUMN_COUNT)

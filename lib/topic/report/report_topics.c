@@ -2,7 +2,7 @@
 #include "topic/report/report.h"
 
 #include "topic/model/top_words.h"
-#include "topic/table/score_table_read.h"
+#include "topic/table/file_names.h"
 
 struct loader {
     struct report *report;
@@ -174,7 +174,6 @@ void report_read_topics(struct report *report)
     read_models(report);
     if (names.count > 1 || job->names.len) {
         loader.model_names = sheet_add_column(&report->table.topics, SPAN("model"), COLUMN_LABEL);
-        report->table.models = loader.model_names;
         loader.first_label = 1;
     }
     for (uint32_t i = 0; i < names.count; i++) {
@@ -184,6 +183,8 @@ void report_read_topics(struct report *report)
             add_topics_of_file(&loader, job->topics.items[i]);
         else if (loader.model)
             add_topics_of_model(&loader);
+        while (report->table.file_of_topic.len < report->table.topics.rows)
+            ARRAY_PUSH(report->table.file_of_topic, i);
     }
     strtab_release(&names);
     tokenizer_free(loader.tokenizer);

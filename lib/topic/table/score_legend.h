@@ -8,6 +8,7 @@ struct legend {
     const char *meaning;
     bool can_be_infinite; // so a model's figure is the median
     bool lower_is_better;
+    bool is_sum; // over a topic's words, so it depends on their number
 };
 
 // For a name that it doesn't know: no meaning, and higher is better.

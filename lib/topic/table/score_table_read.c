@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "topic/table/file_names.h"
 #include "topic/table/score_legend.h"
 
 static const char label_names[] = "model|topic|topic_id|topic id|id|label|name|k|run|seed|fold|"
@@ -96,7 +97,7 @@ static void find_scores(struct score_table *table, const place_array *places, st
     size_t last = table->topics.columns.len - 1, found = 0;
     columns[last]->kind = COLUMN_WORDS;
     for (size_t i = 0; i < last; i++) {
-        if (columns[i] != table->models && holds_scores(columns[i], i == 0, na)) {
+        if (!names_model(table, columns[i]) && holds_scores(columns[i], i == 0, na)) {
             parse_scores(columns[i], places, na);
             refuse_totals(columns[i], columns[last], places);
             found++;
@@ -112,86 +113,21 @@ static void find_scores(struct score_table *table, const place_array *places, st
                        "them, and topic-report does all from a corpus");
 }
 
-// Numbers that come round again with no other label after them are topics' numbers.
-static bool names_models(const struct column *first, const struct column *second)
-{
-    struct strtab seen = {0};
-    bool numbers = true;
-    for (size_t row = 0; row < first->ends.len; row++) {
-        double number;
-        strtab_add(&seen, column_text(first, row));
-        numbers &= parse_real(column_text(first, row), &number);
-    }
-    bool repeats = seen.count < first->ends.len;
-    strtab_release(&seen);
-    return repeats && (second->kind == COLUMN_LABEL || !numbers);
-}
-
-void score_table_find_models(struct score_table *table)
-{
-    struct column **columns = table->topics.columns.items;
-    if (!table->models)
-        table->models = sheet_find_column(&table->topics, SPAN("model"));
-    if (table->models && table->models->kind != COLUMN_LABEL)
-        table->models = NULL;
-    if (!table->models && columns[0]->kind == COLUMN_LABEL &&
-        span_choice(span_of(columns[0]->name), "topic|topic_id|topic id|id") < 0 &&
-        names_models(columns[0], columns[1]))
-        table->models = columns[0];
-}
-
-void score_table_name_labels(struct score_table *table)
-{
-    struct column **columns = table->topics.columns.items;
-    bool has_topic = sheet_find_column(&table->topics, SPAN("topic"));
-    for (size_t i = 0; i < table->topics.columns.len; i++) {
-        if (*columns[i]->name)
-            continue;
-        bool is_models = columns[i] == table->models;
-        free(columns[i]->name);
-        columns[i]->name = alloc_string(span_of(is_models   ? "model"
-                                                : has_topic ? "label"
-                                                            : "topic"));
-        has_topic |= !is_models;
-    }
-}
-
-static struct span base_name(struct span path)
-{
-    struct span name = span_cut_last(&path, '/');
-    for (struct span stem = name;; name = stem)
-        if (span_choice(span_cut_last(&stem, '.'), "gz|tsv|txt|tab") < 0 || !stem.len)
-            return name;
-}
-
-void name_models_after_files(const char *const *paths, size_t count, struct strtab *names)
-{
-    struct strtab bases = {0};
-    for (size_t i = 0; i < count; i++)
-        strtab_add(&bases, base_name(span_of(paths[i])));
-    struct buf name = {0};
-    for (size_t i = 0; i < count; i++) {
-        struct span path = span_of(paths[i]);
-        name.len = 0;
-        if (span_is(path, "-") || span_starts_with(path, SPAN("/dev/")) ||
-            span_starts_with(path, SPAN("/proc/")) || strpbrk(paths[i], "\t\r\n"))
-            buf_printf(&name, "model%zu", i + 1);
-        else
-            buf_add(&name, bases.count == count ? base_name(path) : path);
-        while (!strtab_add_new(names, buf_span(&name)))
-            buf_printf(&name, "-%zu", i + 1);
-    }
-    buf_release(&name);
-    strtab_release(&bases);
-}
-
 // Several files with no model column are a model each.
-static void add_file_column(struct score_table *table, const struct stream *stream,
-                            const place_array *places)
+static void add_file_column(struct score_table *table, const struct stream *stream)
 {
     struct strtab names = {0};
     name_models_after_files(stream->paths, stream->path_count, &names);
     struct column *column = sheet_add_column(&table->topics, SPAN("model"), COLUMN_LABEL);
+    for (size_t row = 0; row < table->topics.rows; row++)
+        column_add_text(column, strtab_key(&names, table->file_of_topic.items[row]));
+    sheet_move_last(&table->topics, 0);
+    strtab_release(&names);
+}
+
+static void find_files(struct score_table *table, const struct stream *stream,
+                       const place_array *places)
+{
     uint32_t file = 0;
     for (size_t row = 0; row < places->len; row++) {
         struct place at = places->items[row];
@@ -200,24 +136,28 @@ static void add_file_column(struct score_table *table, const struct stream *stre
             file++;
         if (strcmp(stream->paths[file], "-") != 0 && strcmp(stream->paths[file], at.file) != 0)
             fail_at((struct place){stream->paths[file], 0}, "there are no topics");
-        column_add_text(column, strtab_key(&names, file));
+        ARRAY_PUSH(table->file_of_topic, file);
     }
     if (file + 1 < stream->path_count)
         fail_at((struct place){stream->paths[file + 1], 0}, "there are no topics");
-    sheet_move_last_first(&table->topics);
-    table->models = column;
-    strtab_release(&names);
 }
 
-static const struct column *models_column(const struct sheet *sheet, const struct reader *reader,
-                                          const char *by)
+// By name, or by number in the file.
+static void choose_model_labels(struct score_table *table, const struct reader *reader,
+                                const char *by)
 {
-    const struct column *column = sheet_find_column(sheet, span_of(by));
-    if (!column)
-        column = sheet->columns.items[reader_field(reader, "--by", by)];
-    if (column == sheet_last_column(sheet))
-        fail_usage("--by takes a label, not the words");
-    return column;
+    const struct sheet *sheet = &table->topics;
+    for (struct span rest = span_of(by), name; span_split(&rest, ',', &name);) {
+        char *field = alloc_string(span_trim(name));
+        const struct column *column = sheet_find_column(sheet, span_of(field));
+        if (!column)
+            column = sheet->columns.items[reader_field(reader, "--by", field)];
+        if (column == sheet_last_column(sheet))
+            fail_usage("--by takes a label, not the words");
+        if (!names_model(table, column))
+            ARRAY_PUSH(table->model_labels, column);
+        free(field);
+    }
 }
 
 void score_table_read(struct score_table *table, const struct table_input *input)
@@ -228,7 +168,7 @@ void score_table_read(struct score_table *table, const struct table_input *input
         fail_at((struct place){reader_name(reader), 0}, "there are no topics");
     add_columns(sheet, reader, input->names);
     if (input->by)
-        table->models = models_column(sheet, reader, input->by);
+        choose_model_labels(table, reader, input->by);
     place_array places = {0};
     for (struct record record; reader_next(reader, &record); sheet->rows++) {
         ARRAY_PUSH(places, record.at);
@@ -237,10 +177,11 @@ void score_table_read(struct score_table *table, const struct table_input *input
             column_add_text(*column, field);
     }
     find_scores(table, &places, reader_first(reader)->at, input->na);
-    if (input->stream.path_count > 1 && !table->models && !sheet_find_column(sheet, SPAN("model")))
-        add_file_column(table, &input->stream, &places);
-    score_table_find_models(table);
-    score_table_name_labels(table);
+    if (input->stream.path_count > 1) {
+        find_files(table, &input->stream, &places);
+        if (!input->by && !sheet_find_column(sheet, SPAN("model")))
+            add_file_column(table, &input->stream);
+    }
     free(places.items);
     reader_close(reader);
 }

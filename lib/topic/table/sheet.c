@@ -17,10 +17,10 @@ struct column *sheet_find_column(const struct sheet *sheet, struct span name)
     return NULL;
 }
 
-void sheet_move_last_first(struct sheet *sheet)
+void sheet_move_last(struct sheet *sheet, size_t position)
 {
-    struct column **columns = sheet->columns.items, *last = sheet_last_column(sheet);
-    memmove(columns + 1, columns, (sheet->columns.len - 1) * sizeof *columns);
+    struct column **columns = sheet->columns.items + position, *last = sheet_last_column(sheet);
+    memmove(columns + 1, columns, (sheet->columns.len - position - 1) * sizeof *columns);
     columns[0] = last;
 }
 
@@ -45,5 +45,7 @@ void column_release(struct column *column)
     free(column->values.items);
     buf_release(&column->text);
     free(column->ends.items);
-    free(column->scored.items);
+    free(column->word_counts.items);
+    free(column->ranks);
+    free(column->models);
 }

@@ -1,4 +1,5 @@
-// A table in memory, column by column: what score-table lays out. Empty when zeroed.
+// A sheet is a table in memory, held column by column as in a spreadsheet. The score table has one
+// of topics and one of models, and each layout can write either. Empty when zeroed.
 #pragma once
 
 #include "base/buf.h"
@@ -10,15 +11,25 @@ enum column_kind {
     COLUMN_SCORE  // NaN is NA
 };
 
+// What a summary knows of one model's score, besides its value.
+struct model_score {
+    double scored; // topics that have it, in a mean run
+    double sd;     // over the runs
+    double p;      // against the model that ranks first
+    bool is_best;  // it ranks first, and no test leaves that in doubt
+};
+
 struct column {
     char *name;
     enum column_kind kind;
     ARRAY(double) values; // of a count or a score
     struct buf text;      // of a label or words
     ARRAY(size_t) ends;
-    // Only in a summary of topics' scores:
-    const char *statistic;
-    ARRAY(size_t) scored;
+    ARRAY(size_t) word_counts; // optional, for a sum: how many words each row's ran over
+    double *ranks; // of a score, from 0 (the worst) to 1; NaN for a row that is not ranked
+    // Only in the summary:
+    const char *statistic;      // how a run's topics were reduced; NULL for a figure of a whole run
+    struct model_score *models; // NULL unless each run has a score of its own
 };
 
 struct sheet {
@@ -30,7 +41,8 @@ struct sheet {
 struct column *sheet_add_column(struct sheet *sheet, struct span name, enum column_kind kind);
 // The first with that name, in any letter case; or NULL.
 struct column *sheet_find_column(const struct sheet *sheet, struct span name);
-void sheet_move_last_first(struct sheet *sheet);
+// Moves the last column to this position.
+void sheet_move_last(struct sheet *sheet, size_t position);
 void sheet_release(struct sheet *sheet);
 
 void column_add_text(struct column *column, struct span text);

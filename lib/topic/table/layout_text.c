@@ -1,5 +1,7 @@
-// The score table as aligned text, and as a stream.
-#include "topic/table/score_table.h"
+// The score table as aligned text.
+#include "topic/table/layouts.h"
+
+#include <math.h>
 
 #include "base/unicode.h"
 #include "io/output.h"
@@ -51,7 +53,7 @@ static struct extent format_cell(const struct column *column, size_t row,
     }
     buf_add_score(cell, column->values.items[row], format);
     if (column->statistic)
-        buf_printf(count, " (%zu)", column->scored.items[row]);
+        buf_printf(count, " (%.9g)", round(column->models[row].scored * 10) / 10);
     const char *point = span_find(buf_span(cell), '.');
     size_t after = point ? (size_t)(cell->data + cell->len - point) : 0;
     return (struct extent){unicode_width(buf_span(cell)) - after, after, count->len};
@@ -138,8 +140,42 @@ static void write_aligned(const struct sheet *sheet, const size_t *order,
     buf_release(&count);
 }
 
-void score_table_write_text(const struct score_table *table, const struct table_style *style,
-                            const size_t *order)
+// The summary again, with each score's deviation or its p in place of its value.
+static void write_over_runs(const struct sheet *summary, bool tests, struct score_format format)
+{
+    struct sheet sheet = {.rows = summary->rows};
+    for (size_t i = 0; i < summary->columns.len; i++) {
+        const struct column *from = summary->columns.items[i];
+        if (from->kind != COLUMN_LABEL && !from->models)
+            continue;
+        struct column *to = sheet_add_column(&sheet, span_of(from->name), from->kind);
+        for (size_t row = 0; row < sheet.rows; row++) {
+            if (from->models)
+                ARRAY_PUSH(to->values, tests ? from->models[row].p : from->models[row].sd);
+            else
+                column_add_text(to, column_text(from, row));
+        }
+    }
+    buf_add(output_buf(), tests
+                              ? SPAN("\np of the difference from the best model, which has none:\n")
+                              : SPAN("\nStandard deviation over runs:\n"));
+    write_aligned(&sheet, NULL, format);
+    sheet_release(&sheet);
+}
+
+static void write_paragraph(const struct buf *lines)
+{
+    struct buf *out = output_buf();
+    if (lines->len)
+        end_line(out);
+    for (struct span rest = buf_span(lines), line; span_next_word(&rest, '\n', &line);) {
+        add_printable(out, line);
+        end_line(out);
+    }
+}
+
+void layout_text(const struct score_table *table, const struct table_style *style,
+                 const size_t *order)
 {
     struct buf *out = output_buf();
     if (style->heading) {
@@ -147,49 +183,14 @@ void score_table_write_text(const struct score_table *table, const struct table_
         buf_add(out, SPAN("\n\n"));
     }
     write_aligned(&table->summary, NULL, style->scores);
+    if (has_several_runs(table))
+        write_over_runs(&table->summary, false, style->scores);
+    if (has_several_runs(table) && table->summary.rows > 1)
+        write_over_runs(&table->summary, true, style->scores);
     if (!style->summary_only) {
         end_line(out);
         write_aligned(&table->topics, order, style->scores);
     }
-    if (table->remarks.len)
-        end_line(out);
-    for (struct span rest = buf_span(&table->remarks), line; span_next_word(&rest, '\n', &line);) {
-        add_printable(out, line);
-        end_line(out);
-    }
-}
-
-static void end_record(struct buf *out)
-{
-    out->data[out->len - 1] = '\n';
-    output_rows_done();
-}
-
-void score_table_write_tsv(const struct score_table *table, const struct table_style *style,
-                           const size_t *order)
-{
-    const struct sheet *sheet = style->summary_only ? &table->summary : &table->topics;
-    struct buf *out = output_buf();
-    for (size_t i = 0; i < sheet->columns.len; i++) {
-        const struct column *column = sheet->columns.items[i];
-        if (column->statistic)
-            buf_printf(out, "%s_%s\t%s_n\t", column->name, column->statistic, column->name);
-        else
-            buf_add_field(out, span_of(column->name), '\t');
-    }
-    end_record(out);
-    for (size_t place = 0; place < sheet->rows; place++) {
-        size_t row = style->summary_only ? place : order[place];
-        for (size_t i = 0; i < sheet->columns.len; i++) {
-            const struct column *column = sheet->columns.items[i];
-            if (column_is_text(column))
-                buf_add(out, column_text(column, row));
-            else
-                buf_add_score(out, column->values.items[row], style->scores);
-            if (column->statistic)
-                buf_printf(out, "\t%zu", column->scored.items[row]);
-            buf_add_char(out, '\t');
-        }
-        end_record(out);
-    }
+    write_paragraph(&table->caveats);
+    write_paragraph(&table->remarks);
 }

@@ -1,5 +1,5 @@
 // The score table as one web page that needs no other file.
-#include "topic/table/score_table.h"
+#include "topic/table/layouts.h"
 
 #include <math.h>
 
@@ -47,24 +47,6 @@ static void add_element(struct buf *out, const char *tag, struct span text)
     buf_printf(out, "</%s>\n", tag);
 }
 
-// Equal scores share the middle of their ranks.
-static double *shades_of(const struct column *column)
-{
-    struct topk ranked = {0};
-    column_rank(column, &ranked);
-    const struct hit *hits = ranked.hits.items;
-    size_t count = ranked.hits.len;
-    double *shades = count > 1 ? NEW_ARRAY(double, column->values.len) : NULL;
-    for (size_t first = 0, end = 0; shades && first < count; first = end) {
-        while (end < count && hits[end].score == hits[first].score)
-            end++;
-        for (size_t i = first; i < end; i++)
-            shades[hits[i].id] = 1 - (double)(first + end - 1) / 2 / (double)(count - 1);
-    }
-    topk_release(&ranked);
-    return shades;
-}
-
 // One number of decimals for a column: a summary has more, as its models may be close.
 static int decimals_of(const struct column *column, const struct table_style *style, bool summary)
 {
@@ -98,7 +80,7 @@ static void add_number(struct buf *out, const struct page_column *laid, size_t r
         buf_add(out, SPAN("<td class=\"number na\">"));
         add_escaped(out, span_of(style->scores.na));
     } else {
-        bool best = summary && laid->shades && laid->shades[row] == 1;
+        bool best = summary && laid->column->models && laid->column->models[row].is_best;
         buf_printf(out, "<td class=\"number%s\" data-value=\"", best ? " best" : "");
         if (isinf(value))
             buf_add(out, value < 0 ? SPAN("-Infinity") : SPAN("Infinity"));
@@ -106,13 +88,13 @@ static void add_number(struct buf *out, const struct page_column *laid, size_t r
             buf_printf(out, "%.17g", value);
         buf_add(out, SPAN("\" title=\""));
         buf_add_real(out, value, style->scores.digits);
-        if (laid->shades)
+        if (laid->shades && !isnan(laid->shades[row]))
             buf_printf(out, "\" style=\"--r:%.2f", laid->shades[row]);
         buf_add(out, SPAN("\">"));
         add_rounded(out, value, laid->decimals);
     }
     if (laid->column->statistic)
-        buf_printf(out, " <small>n = %zu</small>", laid->column->scored.items[row]);
+        buf_printf(out, " <small>n = %g</small>", laid->column->models[row].scored);
     buf_add(out, SPAN("</td>"));
 }
 
@@ -171,7 +153,7 @@ static struct strip strip_of(const struct score_table *table)
     // The rows' numbers scatter the dots up and down, so that fewer hide each other.
     for (size_t row = 0; row < table->topics.rows; row++)
         if (isfinite(scores[row]))
-            buf_printf(&strip.dots[table->model_of_topic[row]],
+            buf_printf(&strip.dots[model_of_topic(table, row)],
                        "<circle cx=\"%.1f\" cy=\"%zu\" r=\"3\"/>",
                        strip_position(&strip, scores[row]), STRIP_HEIGHT / 2 - 6 + row * 5 % 13);
     return strip;
@@ -214,7 +196,7 @@ static void write_sheet(const struct sheet *sheet, const size_t *order, const st
         const struct column *column = sheet->columns.items[i];
         columns[i] = (struct page_column){column, NULL, decimals_of(column, style, summary)};
         if (column->kind == COLUMN_SCORE)
-            columns[i].shades = shades_of(column);
+            columns[i].shades = column->ranks;
         add_title(out, column,
                   !summary && style->sort &&
                       column == sheet_find_column(sheet, span_of(style->sort)));
@@ -240,8 +222,6 @@ static void write_sheet(const struct sheet *sheet, const size_t *order, const st
         output_rows_done();
     }
     buf_add(out, SPAN("</tbody>\n</table>\n"));
-    for (size_t i = 0; i < count; i++)
-        free(columns[i].shades);
     free(columns);
 }
 
@@ -272,8 +252,8 @@ static void add_legend(struct buf *out, const struct score_table *table)
         add_element(out, "p", line);
 }
 
-void score_table_write_html(const struct score_table *table, const struct table_style *style,
-                            const size_t *order)
+void layout_html(const struct score_table *table, const struct table_style *style,
+                 const size_t *order)
 {
     struct buf *out = output_buf();
     add_head(out, span_of(style->heading ? style->heading : "Topic scores"));
