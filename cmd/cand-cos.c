@@ -1,4 +1,5 @@
 #include "io/output.h"
+#include "link/candidates/generate_tool.h"
 #include "link/gram/gram_tools.h"
 
 int main(int argc, char **argv)
@@ -29,6 +30,8 @@ int main(int argc, char **argv)
     generate_options_settle(&generate, &cli);
     if (weight == WEIGHT_TFIDF && measure != GRAM_COSINE)
         fail_usage("--weight tfidf goes only with the cosine");
-    gram_generate(&grams, weight == WEIGHT_TFIDF ? GRAM_TFIDF : measure, &generate, &cli);
+    struct mention_job job = generate_job(&generate, &cli);
+    gram_generate(&grams, weight == WEIGHT_TFIDF ? GRAM_TFIDF : measure,
+                  cli_stream(&cli, STREAM_TERMINOLOGY, generate.terminology_path), &job);
     return output_close();
 }

@@ -1,5 +1,6 @@
 #include "io/output.h"
 #include "link/candidates/merge.h"
+#include "run/cli.h"
 
 int main(int argc, char **argv)
 {
@@ -20,6 +21,10 @@ int main(int argc, char **argv)
         .options = options,
     };
     struct cli cli = cli_parse(&tool, argc, argv);
-    merge_candidates(&cli, merge);
+    struct stream inputs = cli_stream(&cli, STREAM_TABLE, NULL);
+    inputs.header = cli.header;
+    inputs.keep_blank = cli.end_mark;
+    merge.format = cli.format;
+    merge_candidates(inputs, merge, cli.threads);
     return output_close();
 }

@@ -1,4 +1,5 @@
 #include "io/output.h"
+#include "link/candidates/generate_tool.h"
 #include "link/gram/gram_tools.h"
 
 int main(int argc, char **argv)
@@ -20,6 +21,8 @@ int main(int argc, char **argv)
     };
     struct cli cli = cli_parse(&tool, argc, argv);
     generate_options_settle(&generate, &cli);
-    gram_generate(&grams, GRAM_SHARED, &generate, &cli);
+    struct mention_job job = generate_job(&generate, &cli);
+    gram_generate(&grams, GRAM_SHARED,
+                  cli_stream(&cli, STREAM_TERMINOLOGY, generate.terminology_path), &job);
     return output_close();
 }

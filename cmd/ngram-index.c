@@ -1,5 +1,6 @@
 #include "io/output.h"
 #include "link/gram/gram_tools.h"
+#include "run/cli.h"
 
 int main(int argc, char **argv)
 {
@@ -24,6 +25,6 @@ int main(int argc, char **argv)
     struct cli cli = cli_parse(&tool, argc, argv);
     if (pack && !cli_given(&cli, "output"))
         fail_usage("--pack needs -o FILE");
-    gram_write_index(&grams, path, pack, &cli);
+    gram_write_index(&grams, cli_stream(&cli, STREAM_TERMINOLOGY, NULL), path, pack, cli.threads);
     return output_close();
 }

@@ -15,7 +15,7 @@ static const double rrf_offset = 60;
 struct merging {
     struct merge_input *input;
     struct merge_options options;
-    const struct cli *cli;
+    bool end_mark;
 };
 
 // One for each thread.
@@ -85,11 +85,11 @@ static void write_merged(struct merger *merger, struct span mention, struct buf 
     for (size_t i = 0; i < MIN(merger->rows.len, job->options.k); i++) {
         struct hit hit = fusing ? merger->best.hits.items[i] : (struct hit){1 / (double)(i + 1), i};
         ranked_add_row(out, mention, i + 1, hit.score, merger->rows.items[hit.id],
-                       job->cli->format);
+                       job->options.format);
     }
     if (!merger->rows.len && mention.len)
         ranked_add_none(out, mention, CANDIDATE_COLUMNS);
-    if (job->cli->end_mark)
+    if (job->end_mark)
         buf_add_char(out, '\n');
 }
 
@@ -134,9 +134,9 @@ static void finish(void *context, void *scratch)
     free(merger);
 }
 
-void merge_candidates(const struct cli *cli, struct merge_options options)
+void merge_candidates(struct stream inputs, struct merge_options options, size_t threads)
 {
-    struct merging merging = {merge_input_open(cli), options, cli};
+    struct merging merging = {merge_input_open(inputs), options, inputs.keep_blank};
     if (merge_input_header(merging.input))
         buf_add_field(output_buf(), merge_input_header(merging.input)->line, '\n');
     struct map_job job = {
@@ -146,6 +146,6 @@ void merge_candidates(const struct cli *cli, struct merge_options options)
         .each_batch = merge_lists,
         .finish = finish,
     };
-    map_run(&job, NULL, cli->threads);
+    map_run(&job, NULL, threads);
     merge_input_close(merging.input);
 }

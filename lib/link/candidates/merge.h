@@ -1,7 +1,8 @@
 // The cand-merge tool: candidate streams for the same mentions become one.
 #pragma once
 
-#include "run/cli.h"
+#include "base/number.h"
+#include "io/reader.h"
 
 // In the order of MERGE_METHOD_CHOICES.
 enum merge_method {
@@ -14,7 +15,8 @@ struct merge_options {
     enum merge_method method;
     size_t k; // the most candidates of a mention
     bool per_concept;
+    struct score_format format;
 };
 
-// Merges the operands.
-void merge_candidates(const struct cli *cli, struct merge_options options);
+// Each of the stream's files is a list to merge. With `keep_blank`, answers end in a blank line.
+void merge_candidates(struct stream inputs, struct merge_options options, size_t threads);

@@ -26,18 +26,16 @@ struct merge_input {
     size_t count;
 };
 
-struct merge_input *merge_input_open(const struct cli *cli)
+struct merge_input *merge_input_open(struct stream inputs)
 {
     struct merge_input *input = NEW(struct merge_input);
-    input->count = MAX(cli->operand_count, 1);
+    input->count = MAX(inputs.path_count, 1);
     input->streams = NEW_ARRAY(struct lister, input->count);
-    const char *const *paths = cli->operand_count ? cli->operands : (const char *[]){"-"};
+    const char *const *paths = inputs.path_count ? inputs.paths : (const char *[]){"-"};
     struct source **sources = source_open_all(paths, input->count);
     for (size_t i = 0; i < input->count; i++) {
-        struct stream stream = cli_stream(cli, STREAM_TABLE, paths[i]);
-        stream.header = cli->header;
-        stream.keep_blank = cli->end_mark;
-        input->streams[i].reader = candidates_open(sources[i], stream);
+        inputs.path = paths[i];
+        input->streams[i].reader = candidates_open(sources[i], inputs);
     }
     free(sources);
     return input;

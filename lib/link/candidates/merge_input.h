@@ -1,7 +1,7 @@
 // Candidate streams for the same mentions, read side by side.
 #pragma once
 
-#include "run/cli.h"
+#include "io/reader.h"
 
 // The lists of some mentions. Ready when zeroed.
 struct mention_lists {
@@ -17,8 +17,8 @@ static inline struct span mention_lists_part(const struct mention_lists *lists, 
     return (struct span){lists->text.data + start, lists->ends.items[part] - start};
 }
 
-// Opens the operands.
-struct merge_input *merge_input_open(const struct cli *cli);
+// Opens each of the stream's files by itself.
+struct merge_input *merge_input_open(struct stream inputs);
 void merge_input_close(struct merge_input *input);
 size_t merge_input_streams(const struct merge_input *input);
 const struct record *merge_input_header(const struct merge_input *input);

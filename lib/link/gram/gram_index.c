@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/pages.h"
+#include "base/portable_math.h"
 
 enum {
     // A feature that one name in so many has is a bitmap: four times the bytes of its list at
@@ -79,7 +80,7 @@ void gram_index_check(const struct gram_index *index, const struct gram_feature 
 
 double gram_index_weight(const struct gram_index *index, uint32_t name_count)
 {
-    double idf = log((1.0 + index->name_count) / (1.0 + name_count)) + 1;
+    double idf = portable_log((1.0 + index->name_count) / (1.0 + name_count)) + 1;
     return (double)(int64_t)(idf * idf * 0x1p36 + 0.5) * 0x1p-36;
 }
 

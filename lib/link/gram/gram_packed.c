@@ -1,79 +1,76 @@
 #include "link/gram/gram_packed.h"
 
-#include "link/terms/terminology_file.h"
+#include <stdio.h>
 
-enum part {
+enum gram_part {
     SETTINGS,
     KEYS,
     FIRSTS,
     FEATURES,
     SIZES,
     POSTINGS,
-    NORMS,
-    PARTS_MOST
+    NORMS
 };
 
-static const char *const part_names[GRAM_KINDS][PARTS_MOST] = {
-    {"gram-settings", "gram-keys", "gram-firsts", "gram-features", "gram-sizes", "gram-postings",
-     "gram-norms"},
-    {"skip-settings", "skip-keys", "skip-firsts", "skip-features", "skip-sizes", "skip-postings"},
-};
-
-// Returns the number of parts. `settings` keeps the bytes of the first.
-static size_t pack(const struct gram_index *index, struct buf *settings, struct packed_part *parts)
+static const char *name_part(char name[PACKED_NAME_BYTES], const char *prefix, enum gram_part part)
 {
-    const char *const *names = part_names[index->spec.is_skip];
+    static const char *const names[GRAM_PARTS_MOST] = {"settings", "keys",     "firsts", "features",
+                                                       "sizes",    "postings", "norms"};
+    snprintf(name, PACKED_NAME_BYTES, "%s%s", prefix, names[part]);
+    return name;
+}
+
+size_t gram_packed_parts(const struct gram_index *index, const char *prefix,
+                         struct gram_labels *labels, struct packed_part *parts)
+{
+    struct buf settings = {0};
+    gram_spec_write(&index->spec, &settings);
+    memcpy(labels->settings, settings.data, settings.len);
     const struct gram_table *grams = &index->grams;
-    gram_spec_write(&index->spec, settings);
-    const struct packed_part all[PARTS_MOST] = {
-        {names[SETTINGS], settings->data, settings->len},
-        {names[KEYS], grams->keys.items, grams->keys.len * sizeof *grams->keys.items},
-        {names[FIRSTS], index->first_features, (grams->count + 1) * sizeof *index->first_features},
-        {names[FEATURES], index->features,
-         gram_index_feature_count(index) * sizeof *index->features},
-        {names[SIZES], index->runs, (index->run_count + 1) * sizeof *index->runs},
-        {names[POSTINGS], index->postings.data, index->postings.size},
-        {names[NORMS], index->norms, index->name_count * sizeof *index->norms},
+    const struct packed_part all[GRAM_PARTS_MOST] = {
+        {NULL, labels->settings, settings.len},
+        {NULL, grams->keys.items, grams->keys.len * sizeof *grams->keys.items},
+        {NULL, index->first_features, (grams->count + 1) * sizeof *index->first_features},
+        {NULL, index->features, gram_index_feature_count(index) * sizeof *index->features},
+        {NULL, index->runs, (index->run_count + 1) * sizeof *index->runs},
+        {NULL, index->postings.data, index->postings.size},
+        {NULL, index->norms, index->name_count * sizeof *index->norms},
     };
-    size_t count = names[NORMS] ? PARTS_MOST : NORMS;
-    memcpy(parts, all, count * sizeof *parts);
+    buf_release(&settings);
+    size_t count = index->norms ? GRAM_PARTS_MOST : NORMS;
+    for (size_t part = 0; part < count; part++) {
+        parts[part] = all[part];
+        parts[part].name = name_part(labels->names[part], prefix, part);
+    }
     return count;
 }
 
-void gram_packed_write(const char *path, const struct terminology *terms,
-                       const struct gram_index *indexes, size_t count)
+static struct section section_of(const struct packed *file, const char *prefix, enum gram_part part)
 {
-    struct packed_part parts[TERMINOLOGY_PARTS + GRAM_KINDS * PARTS_MOST];
-    struct buf settings[GRAM_KINDS] = {0};
-    size_t part_count = TERMINOLOGY_PARTS;
-    terminology_pack(terms, parts);
-    for (size_t i = 0; i < count; i++)
-        part_count += pack(&indexes[i], &settings[i], parts + part_count);
-    packed_write(path, INDEX_KIND, INDEX_VERSION, parts, part_count);
-    for (size_t i = 0; i < count; i++)
-        buf_release(&settings[i]);
+    char name[PACKED_NAME_BYTES];
+    return packed_section(file, name_part(name, prefix, part));
 }
 
-bool gram_packed_spec(struct gram_spec *spec, const struct packed *file, bool is_skip)
+static void open_spec(struct gram_spec *spec, const struct packed *file, const char *prefix)
 {
-    if (!packed_has(file, part_names[is_skip][SETTINGS]))
-        return false;
-    struct section settings = packed_section(file, part_names[is_skip][SETTINGS]);
+    struct section settings = section_of(file, prefix, SETTINGS);
     struct span text = {section_at(&settings, 0, settings.size), settings.size};
-    if (!gram_spec_read(spec, text) || spec->is_skip != is_skip)
+    if (!gram_spec_read(spec, text) || spec->is_skip != !strcmp(prefix, GRAM_PREFIX(true)))
         packed_fail(file, "its settings make no sense");
+}
+
+bool gram_packed_spec(struct gram_spec *spec, const struct packed *file, const char *prefix)
+{
+    char name[PACKED_NAME_BYTES];
+    if (!packed_has(file, name_part(name, prefix, SETTINGS)))
+        return false;
+    open_spec(spec, file, prefix);
     return true;
 }
 
-static struct section section_of(const struct gram_index *index, const struct packed *file,
-                                 enum part part)
+static void open_grams(struct gram_index *index, const struct packed *file, const char *prefix)
 {
-    return packed_section(file, part_names[index->spec.is_skip][part]);
-}
-
-static void open_grams(struct gram_index *index, const struct packed *file)
-{
-    struct section keys = section_of(index, file, KEYS), firsts = section_of(index, file, FIRSTS);
+    struct section keys = section_of(file, prefix, KEYS), firsts = section_of(file, prefix, FIRSTS);
     size_t key_words = index->spec.key_words, count = keys.size / sizeof(uint64_t) / key_words;
     uint32_t *numbers = NEW_ARRAY(uint32_t, count);
     gram_table_init(&index->grams, key_words);
@@ -84,7 +81,7 @@ static void open_grams(struct gram_index *index, const struct packed *file)
             packed_fail(file, "its grams are out of order");
     free(numbers);
 
-    struct section features = section_of(index, file, FEATURES);
+    struct section features = section_of(file, prefix, FEATURES);
     size_t feature_count = gram_index_feature_count(index);
     index->features = SECTION_ITEMS(&features, struct gram_feature, 0, feature_count);
     for (size_t i = 0; i < feature_count; i++)
@@ -93,9 +90,9 @@ static void open_grams(struct gram_index *index, const struct packed *file)
             packed_fail(file, "a gram's number of names is out of range");
 }
 
-static void open_sizes(struct gram_index *index, const struct packed *file)
+static void open_sizes(struct gram_index *index, const struct packed *file, const char *prefix)
 {
-    struct section sizes = section_of(index, file, SIZES);
+    struct section sizes = section_of(file, prefix, SIZES);
     size_t count = MAX(sizes.size / sizeof(struct size_run), 2) - 1;
     const struct size_run *runs = SECTION_ITEMS(&sizes, struct size_run, 0, count + 1);
     bool in_order = runs[0].first == 0 && runs[0].size && runs[count].first == index->name_count;
@@ -106,17 +103,17 @@ static void open_sizes(struct gram_index *index, const struct packed *file)
     gram_index_set_runs(index, runs, count);
 }
 
-void gram_packed_open(struct gram_index *index, const struct terminology *terms,
-                      const struct gram_spec *spec, bool weighted)
+void gram_packed_open(struct gram_index *index, const struct packed *file, const char *prefix,
+                      uint32_t name_count, bool weighted)
 {
-    const struct packed *file = terms->packed;
-    *index = (struct gram_index){.spec = *spec, .name_count = terms->name_count};
-    index->postings = section_of(index, file, POSTINGS);
-    open_grams(index, file);
-    open_sizes(index, file);
+    *index = (struct gram_index){.name_count = name_count};
+    open_spec(&index->spec, file, prefix);
+    index->postings = section_of(file, prefix, POSTINGS);
+    open_grams(index, file, prefix);
+    open_sizes(index, file, prefix);
     if (!weighted)
         return;
-    struct section section = section_of(index, file, NORMS);
+    struct section section = section_of(file, prefix, NORMS);
     const double *norms = SECTION_ITEMS(&section, double, 0, index->name_count);
     for (size_t name = 0; name < index->name_count; name++)
         if (!(norms[name] >= 1))

@@ -1,14 +1,26 @@
-// A gram index as sections of a packed file, which holds at most one of n-grams and one of
-// skip-grams.
+// A gram index as sections of a packed file. Their names start with a prefix of up to 7 bytes.
 #pragma once
 
 #include "link/gram/gram_index.h"
 
-// Those of n-grams must be weighted.
-void gram_packed_write(const char *path, const struct terminology *terms,
-                       const struct gram_index *indexes, size_t count);
-// False if the file has no index of that kind.
-bool gram_packed_spec(struct gram_spec *spec, const struct packed *file, bool is_skip);
-// For a spec from the file. Postings are read only as searches reach them.
-void gram_packed_open(struct gram_index *index, const struct terminology *terms,
-                      const struct gram_spec *spec, bool weighted);
+// Those of the indexes that ngram-index makes of a terminology's folded names.
+#define GRAM_PREFIX(is_skip) ((is_skip) ? "skip-" : "gram-")
+
+enum {
+    GRAM_PARTS_MOST = 7
+};
+
+// The bytes that parts point to and the index lacks.
+struct gram_labels {
+    char names[GRAM_PARTS_MOST][PACKED_NAME_BYTES];
+    char settings[8 * GRAM_PATTERNS_MOST + 16];
+};
+
+// Fills in the parts and returns their number. The labels must last until those are written.
+size_t gram_packed_parts(const struct gram_index *index, const char *prefix,
+                         struct gram_labels *labels, struct packed_part *parts);
+// False if the file has no index with that prefix.
+bool gram_packed_spec(struct gram_spec *spec, const struct packed *file, const char *prefix);
+// Postings are read only as searches reach them. `weighted` needs an index that was so.
+void gram_packed_open(struct gram_index *index, const struct packed *file, const char *prefix,
+                      uint32_t name_count, bool weighted);

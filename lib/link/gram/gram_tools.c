@@ -1,5 +1,6 @@
 #include "link/gram/gram_tools.h"
 
+#include "link/candidates/generator.h"
 #include "link/gram/gram_packed.h"
 #include "link/gram/gram_tsv.h"
 
@@ -7,7 +8,7 @@
 struct opened {
     struct terminology terms;
     struct gram_tsv tsv;
-    bool is_index;
+    bool is_index; // made by ngram-index
     bool has[GRAM_KINDS];
     struct gram_spec specs[GRAM_KINDS];
 };
@@ -17,10 +18,10 @@ static void open_terms(struct opened *opened, struct stream stream, size_t threa
     terminology_open(&opened->terms, stream, &(struct index_visitor){gram_tsv_visit, &opened->tsv},
                      threads);
     const struct packed *file = opened->terms.packed;
-    opened->is_index = file || opened->tsv.current;
+    opened->is_index = file ? !packed_has(file, "link-settings") : opened->tsv.current != NULL;
     for (size_t kind = 0; kind < GRAM_KINDS; kind++) {
         opened->specs[kind] = opened->tsv.kinds[kind].spec;
-        opened->has[kind] = file ? gram_packed_spec(&opened->specs[kind], file, kind)
+        opened->has[kind] = file ? gram_packed_spec(&opened->specs[kind], file, GRAM_PREFIX(kind))
                                  : opened->tsv.kinds[kind].found;
     }
 }
@@ -38,15 +39,29 @@ static struct gram_spec spec_asked(const struct gram_options *options, bool is_s
     return spec;
 }
 
-void gram_write_index(const struct gram_options *options, const char *path, bool pack,
-                      const struct cli *cli)
+static void write_packed(const char *path, const struct terminology *terms,
+                         const struct gram_index *indexes, size_t count)
+{
+    struct packed_part parts[TERMINOLOGY_PARTS + GRAM_KINDS * GRAM_PARTS_MOST];
+    struct gram_labels labels[GRAM_KINDS];
+    size_t part_count = TERMINOLOGY_PARTS;
+    terminology_pack(terms, parts);
+    for (size_t i = 0; i < count; i++)
+        part_count += gram_packed_parts(&indexes[i], GRAM_PREFIX(indexes[i].spec.is_skip),
+                                        &labels[i], parts + part_count);
+    packed_write(path, INDEX_KIND, INDEX_VERSION, parts, part_count);
+}
+
+void gram_write_index(const struct gram_options *options, struct stream terminology,
+                      const char *path, bool pack, size_t threads)
 {
     const struct gram_spec asked[GRAM_KINDS] = {spec_asked(options, false),
                                                 spec_asked(options, true)};
     struct opened opened = {0};
-    open_terms(&opened, cli_stream(cli, STREAM_TERMINOLOGY, NULL), cli->threads);
+    open_terms(&opened, terminology, threads);
     bool chosen = options->length || options->shapes;
-    bool keep_settings = !chosen && !options->pad && (opened.has[0] || opened.has[1]);
+    bool keep_settings =
+        !chosen && !options->pad && opened.is_index && (opened.has[0] || opened.has[1]);
     const bool wanted[GRAM_KINDS] = {!chosen || options->length || options->pad,
                                      !chosen || options->shapes};
     struct gram_index indexes[GRAM_KINDS];
@@ -55,12 +70,12 @@ void gram_write_index(const struct gram_options *options, const char *path, bool
         const struct gram_spec *spec = keep_settings ? &opened.specs[kind] : &asked[kind];
         if (keep_settings ? opened.has[kind] : wanted[kind])
             gram_index_build(&indexes[count++], spec, terminology_folded(&opened.terms),
-                             pack && !spec->is_skip, cli->threads);
+                             pack && !spec->is_skip, threads);
     }
     if (pack)
-        gram_packed_write(path, &opened.terms, indexes, count);
+        write_packed(path, &opened.terms, indexes, count);
     else
-        gram_tsv_write(path, &opened.terms, indexes, count, cli->threads);
+        gram_tsv_write(path, &opened.terms, indexes, count, threads);
     while (count)
         gram_index_release(&indexes[--count]);
     terminology_release(&opened.terms);
@@ -75,16 +90,12 @@ static bool conflicts(const struct gram_options *options, const struct gram_spec
            (options->pad && !held->pad);
 }
 
-static void check_settings(const struct opened *opened, const struct gram_options *options,
-                           const struct gram_spec *asked)
+static _Noreturn void refuse_index(const struct opened *opened, const struct gram_spec *asked)
 {
-    bool has = opened->has[asked->is_skip];
-    if (has && !conflicts(options, asked, &opened->specs[asked->is_skip]))
-        return;
     struct place at = {opened->terms.file_name, 0};
     struct buf wanted = {0}, held = {0};
     gram_spec_write(asked, &wanted);
-    if (!has)
+    if (!opened->has[asked->is_skip])
         fail_at(at, "the index has no %s; make one with ngram-index %.*s",
                 asked->is_skip ? "skip-grams" : "n-grams", (int)wanted.len, wanted.data);
     gram_spec_write(&opened->specs[asked->is_skip], &held);
@@ -118,29 +129,31 @@ static void finish(void *context, void *searcher)
 }
 
 void gram_generate(const struct gram_options *options, enum gram_measure measure,
-                   const struct generate_options *generate_options, const struct cli *cli)
+                   struct stream terminology, const struct mention_job *job)
 {
     bool is_skip = measure == GRAM_SHARED, weighted = measure == GRAM_TFIDF;
     struct gram_spec asked = spec_asked(options, is_skip);
     struct opened opened = {0};
     struct terminology *terms = &opened.terms;
     opened.tsv.wanted[is_skip] = true;
-    open_terms(&opened, cli_stream(cli, STREAM_TERMINOLOGY, generate_options->terminology_path),
-               cli->threads);
-    if (opened.is_index)
-        check_settings(&opened, options, &asked);
+    open_terms(&opened, terminology, job->threads);
+    // An index must be what was asked for, but a linker also serves as a plain terminology.
+    bool fits = opened.has[is_skip] && !conflicts(options, &asked, &opened.specs[is_skip]);
+    if (opened.is_index && !fits)
+        refuse_index(&opened, &asked);
 
     struct gram_generator own = {.measure = measure};
-    if (terms->packed)
-        gram_packed_open(&own.index, terms, &opened.specs[is_skip], weighted);
-    else if (opened.is_index)
+    if (fits && terms->packed)
+        gram_packed_open(&own.index, terms->packed, GRAM_PREFIX(is_skip), terms->name_count,
+                         weighted);
+    else if (fits)
         gram_tsv_load(&own.index, &opened.tsv.kinds[is_skip], terminology_folded(terms), weighted,
-                      cli->threads);
+                      job->threads);
     else
-        gram_index_build(&own.index, &asked, terminology_folded(terms), weighted, cli->threads);
+        gram_index_build(&own.index, &asked, terminology_folded(terms), weighted, job->threads);
     struct generator generator = {
         .terms = terms, .context = &own, .start = start, .search = search, .finish = finish};
-    generate(&generator, generate_options, cli);
+    generator_run(&generator, job);
     gram_index_release(&own.index);
     terminology_release(terms);
 }

@@ -1,7 +1,7 @@
 // ngram-index, and the generators that search a gram index, whatever form the terminology has.
 #pragma once
 
-#include "link/candidates/generate.h"
+#include "link/candidates/answers.h"
 #include "link/gram/gram_search.h"
 
 // As given on the command line: 0, false and NULL leave the choice to an index, or to the default.
@@ -11,7 +11,7 @@ struct gram_options {
     const char *shapes;
 };
 
-// Rows for an option table.
+// Rows for an option table of run/cli.h.
 #define GRAM_OPTIONS(options)                                        \
     OPTION_COUNT(0, "gram", &(options)->length, 1, GRAM_LENGTH_MOST, \
                  "characters in an n-gram (3)"),                     \
@@ -20,9 +20,8 @@ struct gram_options {
     OPTION_TEXT(0, "shapes", "N:K,...", &(options)->shapes, \
                 "N characters with at most K skipped (" GRAM_SHAPES_DEFAULT ")")
 
-// Indexes the main input.
-void gram_write_index(const struct gram_options *options, const char *path, bool pack,
-                      const struct cli *cli);
+void gram_write_index(const struct gram_options *options, struct stream terminology,
+                      const char *path, bool pack, size_t threads);
 // GRAM_SHARED goes by skip-grams, and the other measures by n-grams.
 void gram_generate(const struct gram_options *options, enum gram_measure measure,
-                   const struct generate_options *generate_options, const struct cli *cli);
+                   struct stream terminology, const struct mention_job *job);
