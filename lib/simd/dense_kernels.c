@@ -1,47 +1,19 @@
 #include "simd/dense_kernels.h"
 
 #include "base/span.h"
-#include "simd/vec.h"
+#include "simd/vec_parts.h"
+#include "simd/vec_products.h"
 
 enum {
     CACHE_LINE = 64,
     DOTS_AT_ONCE = 2,
-    LANES = VEC_BYTES / sizeof(int32_t),
-    PARTS = BLOCK_NAMES / LANES, // vectors in a step of a block, and in a unit of a row
+    PARTS = BLOCK_NAMES / WIDTH, // vectors in a step of a block, and in a unit of a row
     GROUP = 8 / PARTS            // queries at a time: eight sums keep the multipliers busy
 };
 
-// Each name's running sum: 32 bits with VNNI, else two halves of 16 that wrap.
-#if VEC_BYTES == 64
-typedef vec_i32 vec_sums;
-#else
-typedef vec_u16 vec_sums;
-#endif
-
 static inline vec_sums add_step(vec_sums sums, vec_u8 names, int32_t step)
 {
-    vec_i32 query = (vec_i32){0} + step;
-#if VEC_BYTES == 64
-    sums = (vec_sums)_mm512_dpbusd_epi32((__m512i)sums, (__m512i)names, (__m512i)query);
-#elif VEC_BYTES == 32
-    sums += (vec_u16)_mm256_maddubs_epi16((__m256i)names, (__m256i)query);
-    __asm__("" : "+x"(sums)); // or gcc does all the products first, and spills
-#else
-    sums += ((vec_u16)names & 0xff) * (vec_u16)((vec_i16)((vec_u16)query << 8) >> 8) +
-            ((vec_u16)names >> 8) * (vec_u16)((vec_i16)query >> 8);
-#endif
-    return sums;
-}
-
-static inline vec_i32 widen(vec_sums sums)
-{
-#if VEC_BYTES == 64
-    return sums;
-#elif VEC_BYTES == 32
-    return (vec_i32)_mm256_madd_epi16((__m256i)sums, _mm256_set1_epi16(1));
-#else
-    return ((vec_i32)((vec_u32)sums << 16) >> 16) + ((vec_i32)sums >> 16);
-#endif
+    return add_products(sums, names, (vec_u8)((vec_i32){0} + step));
 }
 
 // The words of a group's queries are interleaved. A run's steps follow a word to start its sums
@@ -146,7 +118,7 @@ static size_t filter(const struct coded_queries *queries, const struct coded_blo
 {
     size_t steps = queries->steps;
     int32_t starts[DENSE_QUERIES_MOST];
-    for (size_t q = 0; q < queries->count; q += LANES) {
+    for (size_t q = 0; q < queries->count; q += WIDTH) {
         vec_f32 start = (vec_f32)vec_load(queries->length + q) * block->error -
                         (vec_f32)vec_load(queries->bar + q) * block->scale;
         vec_store(starts + q, (vec_u8)(__builtin_convertvector(start, vec_i32) + 1));
@@ -179,17 +151,6 @@ static size_t filter(const struct coded_queries *queries, const struct coded_blo
     return list_pairs(&passes, queries->count, pairs);
 }
 
-typedef float quad __attribute__((vector_size(4 * sizeof(float))));
-
-// A dot product is summed by position within the unit, and those 16 sums in a fixed tree.
-static inline float add_up(const vec_f32 parts[PARTS])
-{
-    quad quads[ROW_UNIT / 4];
-    memcpy(quads, parts, sizeof quads);
-    quad sum = (quads[0] + quads[2]) + (quads[1] + quads[3]);
-    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
-}
-
 // More than one at a time, since one alone waits for its own additions.
 static inline __attribute__((always_inline)) void some_dots(const float *queries,
                                                             const float *names, size_t width,
@@ -204,13 +165,13 @@ static inline __attribute__((always_inline)) void some_dots(const float *queries
             const float *name = names + pairs[i].name * width + at;
 #pragma GCC unroll 8
             for (size_t part = 0; part < PARTS; part++)
-                sums[i][part] += (vec_f32)vec_load(query + part * LANES) *
-                                 (vec_f32)vec_load(name + part * LANES);
+                sums[i][part] += (vec_f32)vec_load(query + part * WIDTH) *
+                                 (vec_f32)vec_load(name + part * WIDTH);
         }
     }
 #pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
-        out[i] = add_up(sums[i]);
+        out[i] = add_up_sixteen(sums[i]);
 }
 
 static void dots(const float *queries, const float *names, size_t width,

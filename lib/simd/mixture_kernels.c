@@ -82,17 +82,6 @@ static void expect(struct mixture *mixture)
         expect_into(*mixture, slices, memset(mixture->expected, 0, slices * sizeof(slice)));
 }
 
-// For x up to about 1. Results below MIXTURE_LEAST come out as about that.
-static inline vec_f32 exp_floats(vec_f32 x)
-{
-    const vec_f32 least = (vec_f32){0} - 41.4F;
-    x = (vec_f32)pick(x < least, (vec_i32)least, (vec_i32)x);
-    vec_i32 twos = __builtin_convertvector(x * 1.44269504F - 0.5F, vec_i32);
-    vec_f32 r = x - to_floats(twos) * 0.693147181F, s = r * r;
-    vec_f32 series = (1 + r) + s * ((0.5F + r * (1.F / 6)) + s * (1.F / 24 + r * (1.F / 120)));
-    return series * (vec_f32)((twos + 127) << 23);
-}
-
 // The bound holds for any shares, so their error of 1e-5 costs it only the square of that.
 static void dirichlet_shares(struct mixture *mixture, const float *alpha)
 {

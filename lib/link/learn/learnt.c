@@ -1,0 +1,203 @@
+#include "link/learn/learnt.h"
+
+#include <math.h>
+
+#include "base/pages.h"
+#include "link/learn/cells.h"
+#include "link/learn/features.h"
+#include "link/learn/learnt_parts.h"
+
+static const float UNSEEN = 1;
+
+enum {
+    CELLS_SEARCHED = 64,
+    COSINES_AT_ONCE = 128
+};
+
+static const char *const PART_NAMES[LEARNT_PARTS] = {
+    "vec-settings", "vec-keys",    "vec-features", "vec-texts", "vec-concepts",
+    "vec-members",  "vec-centres", "vec-places",   "vec-cells", "vec-cell-means"};
+
+#define PART_ITEMS(learnt, part, type, first, count) \
+    SECTION_ITEMS(&(learnt)->parts[part], type, first, count)
+
+void learnt_release(struct learnt *learnt)
+{
+    for (struct section *part = learnt->parts; part < learnt->parts + LEARNT_PARTS; part++)
+        if (part->data && !part->file)
+            pages_free((void *)part->data, part->size);
+    *learnt = (struct learnt){0};
+}
+
+void learnt_pack(const struct learnt *learnt, struct packed_part parts[LEARNT_PARTS])
+{
+    for (size_t i = 0; i < LEARNT_PARTS; i++)
+        parts[i] =
+            (struct packed_part){PART_NAMES[i], learnt->parts[i].data, learnt->parts[i].size};
+}
+
+bool learnt_is_packed(const struct packed *file)
+{
+    return packed_has(file, PART_NAMES[PART_SETTINGS]);
+}
+
+static const struct learnt_settings *settings_of(const struct learnt *learnt)
+{
+    return PART_ITEMS(learnt, PART_SETTINGS, struct learnt_settings, 0, 1);
+}
+
+void learnt_unpack(struct learnt *learnt, const struct packed *file)
+{
+    for (size_t i = 0; i < LEARNT_PARTS; i++)
+        learnt->parts[i] = packed_section(file, PART_NAMES[i]);
+    const struct learnt_settings *settings = settings_of(learnt);
+    if (!memchr(settings->language, 0, sizeof settings->language))
+        packed_fail(file, "the vectors' language has no end");
+}
+
+struct learnt_encoder {
+    const struct learnt *learnt;
+    struct feature_cutter cutter;
+    float unknown_lengths[2]; // of a gram and of a stem that are in no name
+};
+
+struct learnt_encoder *learnt_encoder_new(const struct learnt *learnt)
+{
+    const struct learnt_settings *settings = settings_of(learnt);
+    struct learnt_encoder *encoder = NEW(struct learnt_encoder);
+    encoder->learnt = learnt;
+    feature_cutter_start(&encoder->cutter, *settings->language ? settings->language : NULL);
+    for (int is_stem = 0; is_stem < 2; is_stem++)
+        encoder->unknown_lengths[is_stem] = feature_length(is_stem, 0, settings->name_count);
+    return encoder;
+}
+
+void learnt_encoder_free(struct learnt_encoder *encoder)
+{
+    feature_cutter_release(&encoder->cutter);
+    free(encoder);
+}
+
+static const struct feature_slot *find_feature(const struct learnt *learnt, uint64_t key)
+{
+    size_t count = learnt->parts[PART_KEYS].size / sizeof(struct feature_slot);
+    for (size_t tried = 0; tried < count; tried++) {
+        const struct feature_slot *slot = PART_ITEMS(learnt, PART_KEYS, struct feature_slot,
+                                                     ((key >> 32) + tried) & (count - 1), 1);
+        if (slot->key == key && !(slot->scale >= 0 && slot->scale < 1e6F))
+            packed_fail(learnt->parts[PART_KEYS].file, "a scale is out of range");
+        if (slot->key == key || !slot->key)
+            return slot->key ? slot : NULL;
+    }
+    return NULL;
+}
+
+void learnt_encode(struct learnt_encoder *encoder, struct span text, struct learnt_vector *vector)
+{
+    const struct learnt *learnt = encoder->learnt;
+    _Alignas(64) struct row sum = {0};
+    // An unknown feature points nowhere, but it makes the text less like every other.
+    float unseen = 0;
+    struct span words[TEXT_WORDS_MOST];
+    size_t word_count = cut_words(&encoder->cutter, text, words);
+    for (size_t word = 0; word < word_count; word++) {
+        uint64_t keys[WORD_FEATURES_MOST];
+        size_t count = cut_features(&encoder->cutter, words[word], keys);
+        float factor = word_factor(count);
+        for (size_t i = 0; i < count; i++) {
+            const struct feature_slot *slot = find_feature(learnt, keys[i]);
+            float length = factor * encoder->unknown_lengths[i == 0];
+            if (slot)
+                learn_kernels()->add_coded(
+                    &sum, PART_ITEMS(learnt, PART_FEATURES, struct learnt_vector, slot->feature, 1),
+                    slot->scale * factor);
+            else
+                unseen += UNSEEN * length * length;
+        }
+    }
+    code_direction(vector, &sum, unseen);
+}
+
+// Offers each `best` a run of a part's vectors, by their positions or by the ids of those.
+static void offer_run(const struct section *part, struct cell run, const struct section *ids,
+                      const struct learnt_vector *vectors, size_t count, struct topk *best)
+{
+    for (size_t first = run.first, end = first + run.count; first < end; first += COSINES_AT_ONCE) {
+        size_t length = MIN(end - first, COSINES_AT_ONCE);
+        const struct learnt_vector *others =
+            SECTION_ITEMS(part, struct learnt_vector, first, length);
+        for (size_t query = 0; query < count; query++) {
+            float cosines[COSINES_AT_ONCE];
+            uint32_t high[COSINES_AT_ONCE];
+            learn_kernels()->cosines(&vectors[query], others, length, cosines);
+            float bar = (float)fmax(best[query].floor, -2) - 1e-6F;
+            for (size_t i = 0, n = learn_kernels()->above(cosines, length, bar, high); i < n; i++) {
+                size_t at = first + high[i];
+                topk_offer(&best[query], MIN(cosines[high[i]], 1),
+                           ids ? *SECTION_ITEMS(ids, uint32_t, at, 1) : at);
+            }
+        }
+    }
+}
+
+static void offer_cell(const struct learnt *learnt, size_t cell,
+                       const struct learnt_vector *vectors, size_t count, struct topk *best)
+{
+    offer_run(&learnt->parts[PART_CENTRES], *PART_ITEMS(learnt, PART_CELLS, struct cell, cell, 1),
+              &learnt->parts[PART_PLACES], vectors, count, best);
+}
+
+void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
+                    struct topk *best)
+{
+    struct cell all = {0, (uint32_t)(learnt->parts[PART_CELLS].size / sizeof(struct cell))};
+    struct topk cells = {0};
+    if (all.count == 1)
+        offer_cell(learnt, 0, vectors, count, best);
+    for (size_t query = 0; query < count && all.count > 1; query++) {
+        topk_start(&cells, CELLS_SEARCHED, -INFINITY);
+        offer_run(&learnt->parts[PART_CELL_MEANS], all, NULL, &vectors[query], 1, &cells);
+        topk_sort(&cells);
+        for (size_t i = 0; i < cells.hits.len; i++)
+            offer_cell(learnt, cells.hits.items[i].id, &vectors[query], 1, &best[query]);
+    }
+    topk_release(&cells);
+    for (size_t query = 0; query < count; query++)
+        topk_sort(&best[query]);
+}
+
+static float cosine_with(const struct learnt *learnt, enum learnt_part part, uint32_t number,
+                         const struct learnt_vector *vector)
+{
+    float cosine;
+    learn_kernels()->cosines(vector, PART_ITEMS(learnt, part, struct learnt_vector, number, 1), 1,
+                             &cosine);
+    return MIN(cosine, 1);
+}
+
+float learnt_name_cosine(const struct learnt *learnt, const struct learnt_vector *vector,
+                         uint32_t name)
+{
+    return cosine_with(learnt, PART_TEXTS, name, vector);
+}
+
+struct learnt_match learnt_match(const struct learnt *learnt, const struct learnt_vector *vector,
+                                 uint32_t concept)
+{
+    const struct concept_place *at =
+        PART_ITEMS(learnt, PART_CONCEPTS, struct concept_place, concept, 2);
+    uint32_t count = at[1].first_member - at->first_member;
+    uint32_t name_count = settings_of(learnt)->name_count;
+    const uint32_t *texts = PART_ITEMS(learnt, PART_MEMBERS, uint32_t, at->first_member, count);
+    struct learnt_match match = {cosine_with(learnt, PART_CENTRES, at->place, vector), -1, -1, 0};
+    for (size_t i = 0; i < count; i++) {
+        float cosine = cosine_with(learnt, PART_TEXTS, texts[i], vector);
+        if (texts[i] >= name_count) {
+            match.best_known = MAX(match.best_known, cosine);
+        } else if (cosine > match.best_name || i == 0) {
+            match.best_name = cosine;
+            match.name = texts[i];
+        }
+    }
+    return match;
+}

@@ -1,0 +1,46 @@
+// Learnt vectors, in memory or in a packed file: those of the features, which encode any text, and
+// those of the names, the known mentions and the concepts. Threads share them.
+#pragma once
+
+#include "base/topk.h"
+#include "io/packed.h"
+#include "simd/learn_kernels.h"
+
+enum {
+    LEARNT_PARTS = 10
+};
+
+struct learnt {
+    struct section parts[LEARNT_PARTS];
+};
+
+void learnt_release(struct learnt *learnt);
+// The parts borrow from `learnt`. Their names start with "vec-".
+void learnt_pack(const struct learnt *learnt, struct packed_part parts[LEARNT_PARTS]);
+bool learnt_is_packed(const struct packed *file);
+// Reads next to nothing. The file must outlive the result.
+void learnt_unpack(struct learnt *learnt, const struct packed *file);
+
+// One for each thread.
+struct learnt_encoder *learnt_encoder_new(const struct learnt *learnt);
+void learnt_encoder_free(struct learnt_encoder *encoder);
+// The text is as fold_text needs it. An empty one has a cosine of 0 with everything.
+void learnt_encode(struct learnt_encoder *encoder, struct span text, struct learnt_vector *vector);
+
+// Offers each vector's `best`, which has been started, the concepts by their centres' cosines, and
+// sorts it. In a very large terminology only the nearest clusters of concepts are searched.
+void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
+                    struct topk *best);
+
+// Cosines of a vector with one concept.
+struct learnt_match {
+    float centre;     // with the mean direction of its names and known mentions
+    float best_name;  // with the nearest of its names
+    float best_known; // with the nearest of its known mentions, or -1
+    uint32_t name;    // that nearest name
+};
+
+struct learnt_match learnt_match(const struct learnt *learnt, const struct learnt_vector *vector,
+                                 uint32_t concept);
+float learnt_name_cosine(const struct learnt *learnt, const struct learnt_vector *vector,
+                         uint32_t name);
