@@ -29,6 +29,14 @@ bool candidate_parse(const struct record *record, struct span likely_mention,
     return same;
 }
 
+double candidate_score(const struct candidate *candidate, struct place at)
+{
+    double score;
+    if (!parse_real(candidate->score, &score))
+        fail_at(at, "the score %s is not a number", quoted(candidate->score).text);
+    return score;
+}
+
 void candidate_check_order(struct place at, uint64_t rank, uint64_t previous_rank,
                            bool same_mention)
 {

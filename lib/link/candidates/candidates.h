@@ -24,6 +24,7 @@ struct candidate {
 // time. Returns true if the row has that mention.
 bool candidate_parse(const struct record *record, struct span likely_mention,
                      struct candidate *candidate);
+double candidate_score(const struct candidate *candidate, struct place at);
 // Fails unless a row of this rank may follow one of `previous_rank`, which is 0 before any row.
 void candidate_check_order(struct place at, uint64_t rank, uint64_t previous_rank,
                            bool same_mention);

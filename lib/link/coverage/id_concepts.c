@@ -1,12 +1,18 @@
 #include "link/coverage/id_concepts.h"
 
+uint32_t id_concepts_add(struct id_concepts *concepts, struct span id)
+{
+    uint32_t number = id_set_add(&concepts->set, id);
+    if (number == concepts->of_id.len)
+        ARRAY_PUSH(concepts->of_id, (struct id_concept){.concept = number});
+    return number;
+}
+
 static void add_set(struct id_concepts *concepts, struct span ids, uint32_t name, bool preferred)
 {
     uint32_t concept = STRTAB_NONE;
     for (struct span id; span_split(&ids, '|', &id);) {
-        uint32_t number = id_set_add(&concepts->set, id);
-        if (number == concepts->of_id.len)
-            ARRAY_PUSH(concepts->of_id, (struct id_concept){0});
+        uint32_t number = id_concepts_add(concepts, id);
         if (concept == STRTAB_NONE)
         concept = number;
         // The strongest claim to an id wins: as a first id, and then with a preferred name.

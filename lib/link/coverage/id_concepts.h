@@ -17,4 +17,6 @@ struct id_concepts {
 
 // A concept's first id stands for it, even if another concept lists that id too.
 void id_concepts_build(struct id_concepts *concepts, const struct terminology *terms);
+// The number of an id. A new one stands for itself, and has no name.
+uint32_t id_concepts_add(struct id_concepts *concepts, struct span id);
 void id_concepts_release(struct id_concepts *concepts);

@@ -74,9 +74,7 @@ static void check_falling(struct place at, double score, double previous)
 static void add_score(struct list *list, const struct outcome_job *job, const struct candidate *row,
                       struct place at)
 {
-    double score;
-    if (!parse_real(row->score, &score))
-        fail_at(at, "the score %s is not a number", quoted(row->score).text);
+    double score = candidate_score(row, at);
     if (row->rank == list->piece.first_rank)
         list->piece.first_score = score;
     else

@@ -1,0 +1,90 @@
+#include "link/coverage/span_rows.h"
+
+#include "link/candidates/candidates.h"
+
+enum {
+    SPAN_FIELDS = 4 // document, start, end, text
+};
+
+// A candidate after the first is an answer from this score on, as the parts of a composite are.
+static const double part_score_least = 0.5;
+
+static bool is_first_candidate(const struct record *record)
+{
+    if (record->fields < SPAN_FIELDS + CANDIDATE_FIELDS)
+        return false;
+    struct span field[CANDIDATE_FIELDS];
+    record_tail(record, CANDIDATE_FIELDS, field);
+    double score;
+    return span_is(field[0], "1") ? parse_real(field[1], &score)
+                                  : span_is(field[0], "0") && !field[1].len;
+}
+
+static bool read_offsets(const struct record *record, size_t start_field, struct span_row *row)
+{
+    return parse_count(span_trim(record_field(record, start_field)), &row->start) &&
+           parse_count(span_trim(record_field(record, start_field + 1)), &row->end) &&
+           row->start <= row->end;
+}
+
+static bool offsets_fit(const struct record *record, size_t start_field, size_t text_field)
+{
+    struct span_row row;
+    return read_offsets(record, start_field, &row) &&
+           row.end - row.start == span_code_points(record_field(record, text_field));
+}
+
+void span_rows_open(struct span_rows *rows, struct stream stream, const char *gold_field)
+{
+    *rows = (struct span_rows){.reader = reader_open(stream), .have_ids = true};
+    const struct record *first = reader_first(rows->reader);
+    if (!first)
+        return;
+    if (first->fields < SPAN_FIELDS)
+        fail_at(first->at, "expected mentions with offsets: document, start, end and text");
+    rows->are_candidates = is_first_candidate(first);
+    size_t text = first->fields - 1 - (rows->are_candidates ? CANDIDATE_FIELDS : 0);
+    // find-mentions keeps all of a document's labels, and puts the offsets just before the text.
+    bool late = !offsets_fit(first, 1, text) && offsets_fit(first, text - 2, text);
+    rows->start_field = late ? text - 2 : 1;
+    rows->ids_field = gold_field ? reader_field(rows->reader, "--gold", gold_field) : text - 1;
+    rows->have_ids = rows->are_candidates || rows->ids_field > rows->start_field + 1;
+    if (gold_field && (!rows->have_ids || rows->ids_field >= text))
+        fail_at(first->at, "--gold must be a field between the offsets and the text");
+}
+
+static struct span answer_of(struct span_rows *rows, const struct record *record)
+{
+    struct candidate candidate;
+    bool same = candidate_parse(record, buf_span(&rows->last_mention), &candidate);
+    candidate_check_order(record->at, candidate.rank, rows->last_rank, same);
+    rows->last_rank = candidate.rank;
+    rows->last_mention.len = 0;
+    buf_add(&rows->last_mention, candidate.mention);
+    if (candidate.rank <= 1 || candidate_score(&candidate, record->at) >= part_score_least)
+        return candidate.ids;
+    return SPAN("");
+}
+
+bool span_rows_next(struct span_rows *rows, struct span_row *row)
+{
+    struct record record;
+    if (!reader_next(rows->reader, &record))
+        return false;
+    *row = (struct span_row){.at = record.at, .document = span_trim(record_field(&record, 0))};
+    if (!read_offsets(&record, rows->start_field, row))
+        fail_at(record.at, "expected a start and an end after the document, not %s and %s",
+                quoted(record_field(&record, rows->start_field)).text,
+                quoted(record_field(&record, rows->start_field + 1)).text);
+    if (rows->are_candidates)
+        row->ids = answer_of(rows, &record);
+    else
+        row->ids = rows->have_ids ? record_field(&record, rows->ids_field) : SPAN("");
+    return true;
+}
+
+void span_rows_close(struct span_rows *rows)
+{
+    reader_close(rows->reader);
+    buf_release(&rows->last_mention);
+}

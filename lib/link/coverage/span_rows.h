@@ -1,0 +1,25 @@
+// Reads mentions with offsets, or candidates for them, a row at a time.
+#pragma once
+
+#include "io/reader.h"
+
+struct span_rows {
+    struct reader *reader;
+    bool are_candidates, have_ids;
+    size_t start_field, ids_field; // from 0; the end follows the start
+    uint64_t last_rank;
+    struct buf last_mention;
+};
+
+struct span_row {
+    struct place at;
+    struct span document;
+    uint64_t start, end;
+    // A mention's gold field. Of a candidate, its ids if it is an answer, or else nothing.
+    struct span ids;
+};
+
+// The first row tells the form. `gold_field` may be NULL.
+void span_rows_open(struct span_rows *rows, struct stream stream, const char *gold_field);
+bool span_rows_next(struct span_rows *rows, struct span_row *row);
+void span_rows_close(struct span_rows *rows);
