@@ -1,5 +1,8 @@
 #include "base/weight.h"
 
+#include <float.h>
+#include <pthread.h>
+
 #include "base/number.h"
 #include "base/portable_math.h"
 
@@ -9,7 +12,8 @@
 #define LOG_TEN (LOG_TEN_HIGH + LOG_TEN_LOW)
 
 enum {
-    EXPONENT_MOST = 1000000000
+    EXPONENT_MOST = 1000000000,
+    TENS = 326 // 10^325 scales the least normal double to 17 digits
 };
 
 // digits * 10^exponent
@@ -17,6 +21,20 @@ struct decimal {
     uint64_t digits;
     int64_t exponent;
 };
+
+// If the next eight bytes are all digits, gives their value. Each product joins groups in pairs.
+static bool eight_digits_at(const char *at, uint64_t *value)
+{
+    uint64_t bytes;
+    memcpy(&bytes, at, sizeof bytes);
+    uint64_t ones = bytes - 0x3030303030303030;
+    if ((ones | (bytes + 0x4646464646464646)) & 0x8080808080808080)
+        return false;
+    uint64_t twos = (ones * 10 + (ones >> 8)) & 0x00ff00ff00ff00ff;
+    uint64_t fours = (twos * 100 + (twos >> 16)) & 0x0000ffff0000ffff;
+    *value = (fours * 10000 + (fours >> 32)) & 0xffffffff;
+    return true;
+}
 
 // Takes digits with at most one point off the text. Those past the 18th are dropped.
 static bool take_digits(struct span *text, struct decimal *number)
@@ -31,7 +49,11 @@ static bool take_digits(struct span *text, struct decimal *number)
         else
             exponent++;
     bool has_point = at < end && *at == '.';
-    for (at += has_point; at < end && is_ascii_digit(*at); at++)
+    at += has_point;
+    for (uint64_t eight; end - at >= 8 && digits < full / 10000000 && eight_digits_at(at, &eight);
+         at += 8, exponent -= 8)
+        digits = digits * 100000000 + eight;
+    for (; at < end && is_ascii_digit(*at); at++)
         if (digits < full) {
             digits = digits * 10 + (uint64_t)(*at - '0');
             exponent--;
@@ -50,6 +72,16 @@ static bool take_sign(struct span *text)
     return minus;
 }
 
+// A value within the error of reading of a float was that float, and can be stored as one.
+static double snapped_to_float(double value)
+{
+    const uint64_t past_float = ((uint64_t)1 << (DBL_MANT_DIG - FLT_MANT_DIG)) - 1, error = 4;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    bits += error;
+    return (bits & past_float) <= 2 * error ? double_from_bits(bits & ~past_float) : value;
+}
+
 static double decimal_weight(struct decimal number)
 {
     static const double units[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
@@ -64,7 +96,7 @@ static double decimal_weight(struct decimal number)
         double power = units[size % COUNT_OF(units)] * twenties[size / COUNT_OF(units)];
         double value = number.exponent < 0 ? digits / power : digits * power;
         if (value >= WEIGHT_PLAIN_LEAST)
-            return value;
+            return snapped_to_float(value);
     }
     return weight_from_log(portable_log(digits) + (double)number.exponent * LOG_TEN);
 }
@@ -78,10 +110,14 @@ bool weight_parse(struct span text, double *weight)
     if (text.len) {
         struct span power = span_skip(text, 1);
         bool downward = take_sign(&power);
-        uint64_t size;
-        if ((text.data[0] | 0x20) != 'e' || !parse_count(power, &size) || size > EXPONENT_MOST)
+        int64_t size = 0;
+        size_t used = 0;
+        for (; used < power.len && is_ascii_digit(power.data[used]) && size <= EXPONENT_MOST;
+             used++)
+            size = size * 10 + (power.data[used] - '0');
+        if ((text.data[0] | 0x20) != 'e' || !used || used < power.len || size > EXPONENT_MOST)
             return false;
-        number.exponent += downward ? -(int64_t)size : (int64_t)size;
+        number.exponent += downward ? -size : size;
     }
     *weight = number.digits ? decimal_weight(number) : WEIGHT_ZERO;
     return !number.digits || (!minus && *weight <= WEIGHT_MOST);
@@ -109,4 +145,75 @@ void buf_add_weight_from_log(struct buf *buf, double logarithm)
                  14);
     buf_add(buf, exponent < 0 ? SPAN("e-") : SPAN("e"));
     buf_add_count(buf, (uint64_t)fabs(exponent));
+}
+
+// 10^n as its first 128 bits, good to about 114, and the power of two of the first.
+static struct {
+    unsigned __int128 bits;
+    int twos;
+} tens[TENS];
+
+static void fill_tens(void)
+{
+    tens[0].bits = (unsigned __int128)1 << 127;
+    for (size_t n = 1; n < TENS; n++) {
+        unsigned __int128 product = (tens[n - 1].bits >> 4) * 10;
+        int shift = !(product >> 127);
+        tens[n].bits = product << shift;
+        tens[n].twos = tens[n - 1].twos + 4 - shift;
+    }
+}
+
+// The 17 digits of a normal double from 0 to 1e15, and the exponent of the first. False where the
+// rounding is too close to call.
+static bool seventeen_digits(double value, struct decimal *number)
+{
+    const uint64_t limit = 100000000000000000, half = (uint64_t)1 << 63, doubt = 1 << 16;
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    uint64_t mantissa = bits << 11 | half;
+    int twos = (int)(bits >> 52) - 1023;
+    // The exponent is that of the power of two, or one more.
+    for (int exponent = twos * 78913 >> 18;; exponent++) {
+        size_t n = (size_t)(16 - exponent);
+        unsigned __int128 product = (tens[n].bits >> 64) * mantissa +
+                                    ((unsigned __int128)(uint64_t)tens[n].bits * mantissa >> 64);
+        // Put the point between the two halves.
+        product >>= 62 - twos - tens[n].twos;
+        uint64_t fraction = (uint64_t)product;
+        *number = (struct decimal){(uint64_t)(product >> 64) + (fraction > half), exponent};
+        if (fraction - (half - doubt) <= 2 * doubt)
+            return false;
+        if (number->digits < limit)
+            return true;
+    }
+}
+
+void buf_add_weight(struct buf *buf, double weight)
+{
+    static pthread_once_t filled = PTHREAD_ONCE_INIT;
+    pthread_once(&filled, fill_tens);
+    struct decimal number;
+    if (weight < DBL_MIN || weight >= 1e15 || !seventeen_digits(weight, &number)) {
+        buf_add_real(buf, weight, DIGITS_EXACT);
+        return;
+    }
+    // Write the digits, leaving room before them for the point, or for "0.000".
+    bool is_fixed = number.exponent >= -4;
+    int64_t whole_digits = is_fixed ? number.exponent + 1 : 1;
+    char *start = buf_reserve(buf, BUF_SLACK);
+    memcpy(start, "0.000000", 8); // NOLINT(bugprone-not-null-terminated-result)
+    buf->len += whole_digits > 0 ? 1 : (size_t)(2 - whole_digits);
+    buf_add_count(buf, number.digits);
+    for (int64_t i = 0; i < whole_digits; i++) {
+        start[i] = start[i + 1];
+        start[i + 1] = '.';
+    }
+    while (buf->data[buf->len - 1] == '0')
+        buf->len--;
+    buf->len -= buf->data[buf->len - 1] == '.';
+    if (!is_fixed) {
+        buf_add(buf, number.exponent > -10 ? SPAN("e-0") : SPAN("e-"));
+        buf_add_count(buf, (uint64_t)-number.exponent);
+    }
 }

@@ -2,65 +2,48 @@
 #include "base/weight.h"
 #include "import/model_files.h"
 #include "io/npy.h"
-#include "io/output.h"
-#include "run/threads.h"
+#include "run/map.h"
 #include "topic/model/prior.h"
+#include "topic/model/saved_object.h"
 
-// Printing every digit is the slow part, so threads each take a topic of a round.
-struct round {
-    const struct npy *npy;
-    const struct strtab *vocabulary;
-    size_t first_topic;
-    struct printed_topic {
-        struct buf rows;
-        uint32_t bad_word; // the first whose weight is not one, or STRTAB_NONE
-        double bad_weight;
-    } * topics;
+enum {
+    TASK_WORDS = 8 << 10 // what a task prints stays in the cache
 };
 
-static void print_topic(void *context, size_t number, size_t thread)
+struct printing {
+    const struct npy *npy;
+    const struct strtab *vocabulary;
+    size_t tasks_per_topic;
+};
+
+static void print_weights(void *context, size_t number, size_t thread, struct buf *out)
 {
     (void)thread;
-    const struct round *round = context;
-    struct printed_topic printed = {round->topics[number].rows, STRTAB_NONE, 0};
-    double *weights = NEW_ARRAY(double, round->npy->columns);
-    npy_row(round->npy, round->first_topic + number, weights);
-    printed.rows.len = 0;
-    for (uint32_t word = 0; word < round->vocabulary->count; word++) {
-        if (!(weights[word] >= 0 && weights[word] <= WEIGHT_MOST)) {
-            printed = (struct printed_topic){printed.rows, word, weights[word]};
-            break;
-        }
-        model_row_start(&printed.rows, round->first_topic + number,
-                        strtab_key(round->vocabulary, word));
-        buf_add_real(&printed.rows, weights[word], DIGITS_EXACT);
-        buf_add_char(&printed.rows, '\n');
+    const struct printing *printing = context;
+    size_t topic = number / printing->tasks_per_topic;
+    size_t first = number % printing->tasks_per_topic * TASK_WORDS;
+    size_t count = MIN(TASK_WORDS, printing->npy->columns - first);
+    double *weights = alloc_resize(NULL, count, sizeof *weights);
+    npy_part_of_row(printing->npy, topic, first, count, weights);
+    for (size_t i = 0; i < count; i++) {
+        struct span word = strtab_key(printing->vocabulary, (uint32_t)(first + i));
+        if (!(weights[i] >= 0 && weights[i] <= WEIGHT_MOST))
+            fail_at((struct place){printing->npy->name, 0}, "topic %zu gives %s the weight %g%s",
+                    topic, quoted(word).text, weights[i],
+                    weights[i] < 0 ? "; if that is a logarithm, save numpy.exp of it" : "");
+        model_row_start(out, topic, word);
+        buf_add_weight(out, weights[i]);
+        buf_add_char(out, '\n');
     }
-    round->topics[number] = printed;
     free(weights);
 }
 
 static void write_weights(const struct npy *npy, const struct strtab *vocabulary, size_t threads)
 {
-    size_t size = 4 * threads;
-    struct round round = {npy, vocabulary, 0, NEW_ARRAY(struct printed_topic, size)};
-    for (; round.first_topic < npy->rows; round.first_topic += size) {
-        size_t count = MIN(size, npy->rows - round.first_topic);
-        parallel_for(threads, count, print_topic, &round);
-        for (size_t i = 0; i < count; i++) {
-            const struct printed_topic *topic = &round.topics[i];
-            if (topic->bad_word != STRTAB_NONE)
-                fail_at((struct place){npy->name, 0}, "topic %zu gives %s the weight %g%s",
-                        round.first_topic + i, quoted(strtab_key(vocabulary, topic->bad_word)).text,
-                        topic->bad_weight,
-                        topic->bad_weight < 0 ? "; if that is a logarithm, save numpy.exp of it"
-                                              : "");
-            output_write(buf_span(&topic->rows));
-        }
-    }
-    for (size_t i = 0; i < size; i++)
-        buf_release(&round.topics[i].rows);
-    free(round.topics);
+    struct printing printing = {npy, vocabulary, (npy->columns + TASK_WORDS - 1) / TASK_WORDS};
+    map_numbered(&(struct numbered_job){&printing, npy->rows * printing.tasks_per_topic,
+                                        .task = print_weights},
+                 threads);
 }
 
 void import_npy(const struct import_job *job)
@@ -70,7 +53,7 @@ void import_npy(const struct import_job *job)
     struct strtab vocabulary = {0};
     vocabulary_read(&vocabulary, job->vocabulary, true);
     struct npy npy;
-    npy_open(&npy, import_input(job, 0));
+    npy_adopt(&npy, open_unless_saved_object(import_input(job, 0)));
     struct place file = {npy.name, 0};
     if (!npy.rows)
         fail_at(file, "the matrix has no rows");

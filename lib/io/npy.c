@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
+#include "base/unicode.h"
 
 static _Noreturn void fail_header(const struct npy *npy)
 {
@@ -79,12 +80,34 @@ static struct span find_header(const struct npy *npy)
 
 void npy_open(struct npy *npy, const char *path)
 {
-    struct source *source = source_open(path);
+    npy_adopt(npy, source_open(path));
+}
+
+// A tool that fails writes its mark after whatever it had written.
+static void refuse_failure_mark(const struct npy *npy)
+{
+    struct span line = {npy->file.data, npy->file.size};
+    if (!span_ends_with(line, SPAN("\n")))
+        return;
+    line.len--;
+    line = span_cut_last(&line, '\n');
+    if (line.len && line.data[0] == FAILURE_MARK && utf8_is_valid(line) && span_find(line, ':'))
+        fail_at((struct place){npy->name, 0},
+                "the input is incomplete, as an earlier tool failed: %.*s",
+                (int)MIN(line.len - 1, 900), line.data + 1);
+}
+
+void npy_adopt(struct npy *npy, struct source *source)
+{
     *npy = (struct npy){.name = source_name(source)};
     struct place at = {npy->name, 0};
-    if (!source_starts_with(source, NPY_MAGIC))
+    bool is_npy = source_starts_with(source, NPY_MAGIC);
+    if (is_npy || source_starts_with(source, (struct span){&(char){FAILURE_MARK}, 1}))
+        mapping_open(&npy->file, source);
+    if (!is_npy) {
+        refuse_failure_mark(npy);
         fail_at(at, "this is not a NumPy file; write it with numpy.save");
-    mapping_open(&npy->file, source);
+    }
     struct span header = find_header(npy);
     read_type(npy, header_value(npy, header, "descr"));
     read_shape(npy, header_value(npy, header, "shape"));
@@ -93,7 +116,11 @@ void npy_open(struct npy *npy, const char *path)
 
     size_t present = npy->file.size - (size_t)(npy->values - npy->file.data), needed;
     if (__builtin_mul_overflow(npy->rows, npy->columns, &needed) ||
-        __builtin_mul_overflow(needed, npy->value_bytes, &needed) || present < needed)
+        __builtin_mul_overflow(needed, npy->value_bytes, &needed))
+        needed = SIZE_MAX;
+    if (present != needed)
+        refuse_failure_mark(npy);
+    if (present < needed)
         fail_at(at, "the file is cut off: it is too short for %zu rows of %zu values", npy->rows,
                 npy->columns);
     if (present > needed)
@@ -112,12 +139,13 @@ static double from_half(uint64_t bits)
 }
 
 // Inlined, so that each width has a loop of its own.
-static inline __attribute__((always_inline)) void convert(const struct npy *npy, size_t row,
-                                                          size_t width, double *out)
+static inline __attribute__((always_inline)) void
+convert(const struct npy *npy, size_t row, size_t first, size_t count, size_t width, double *out)
 {
-    const char *from = npy->values + row * (npy->by_column ? 1 : npy->columns) * width;
     size_t step = (npy->by_column ? npy->rows : 1) * width;
-    for (size_t column = 0; column < npy->columns; column++, from += step) {
+    const char *from =
+        npy->values + row * (npy->by_column ? 1 : npy->columns) * width + first * step;
+    for (size_t column = 0; column < count; column++, from += step) {
         union {
             uint64_t bits;
             float single;
@@ -132,12 +160,17 @@ static inline __attribute__((always_inline)) void convert(const struct npy *npy,
 
 void npy_row(const struct npy *npy, size_t row, double *out)
 {
+    npy_part_of_row(npy, row, 0, npy->columns, out);
+}
+
+void npy_part_of_row(const struct npy *npy, size_t row, size_t first, size_t count, double *out)
+{
     if (npy->value_bytes == 2)
-        convert(npy, row, 2, out);
+        convert(npy, row, first, count, 2, out);
     else if (npy->value_bytes == 4)
-        convert(npy, row, 4, out);
+        convert(npy, row, first, count, 4, out);
     else
-        convert(npy, row, 8, out);
+        convert(npy, row, first, count, 8, out);
 }
 
 void npy_close(struct npy *npy)

@@ -17,6 +17,9 @@ struct npy {
 
 // Fails unless the file has two dimensions, at least one column, and just the bytes they need.
 void npy_open(struct npy *npy, const char *path);
+// The same for a source that is open already, which it closes.
+void npy_adopt(struct npy *npy, struct source *source);
 // Writes `columns` values, which may be NaN or infinite. Thread-safe.
 void npy_row(const struct npy *npy, size_t row, double *out);
+void npy_part_of_row(const struct npy *npy, size_t row, size_t first, size_t count, double *out);
 void npy_close(struct npy *npy);

@@ -1,5 +1,8 @@
 """to-tsv's importers of topic models."""
 
+import math
+import pickle
+import random
 import shutil
 import struct
 from collections import Counter
@@ -100,6 +103,34 @@ def test_npy_prints_weights_in_full():
     text = run_everywhere(COMMANDS["npy"] + " {j} --alpha 0.05").out
     assert [float(row[2]) for row in rows(text) if row[1]] == [x for row in matrix for x in row]
     assert parameters_of(text, "alpha") == [[0.05]] * 40
+
+
+def test_npy_prints_as_printf_does():
+    rng = random.Random(0)
+    values = [rng.random() * 10.0 ** rng.randint(-310, 18) for _ in range(4000)]
+    values += [rng.getrandbits(24) / 2 ** rng.randint(0, 40) for _ in range(4000)]
+    values += [math.nextafter(10.0**e, to) for e in range(-40, 16) for to in (0, 10.0**e, 1e99, 1)]
+    write_npy([values[i : i + 4] for i in range(0, len(values), 4)])
+    assert [row[2] for row in rows(run(COMMANDS["npy"]).out)] == [f"{x:.17g}" for x in values]
+
+
+def test_npy_names_an_earlier_failure():
+    for writer in "tokenize absent", "(head -c 140 weights.npy; echo; tokenize absent)":
+        fails(f"{writer} | to-tsv npy --vocab words", "an earlier tool failed: tokenize: absent")
+
+
+@pytest.mark.parametrize(
+    "start, named",
+    [
+        (pickle.dumps("gensim.models.ldamodel", 4), "get_topics()"),
+        (pickle.dumps("sklearn.decomposition._lda", 2), "components_"),
+        (b"LDA\0\0one\0\0TPTK", "tomotopy"),
+    ],
+)
+def test_saved_objects_are_named(start, named):
+    Path("saved").write_bytes(start)
+    for command in "top-words", "to-tsv npy --vocab words":
+        fails(f"{command} saved", "numpy.save(", named)
 
 
 @pytest.mark.parametrize(

@@ -87,14 +87,55 @@ def test_a_model_as_people_save_it():
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        'Topic\tWord\tWeight\n1\tnew york\t3\n1\t5"\t2\n1\t\talpha 1\n',
+        '"topic"\t"term"\t"beta"\r\n1\t"new york"\t3\r\n1\t"5\\""\t2\r\n1\t""\t"alpha 1"\r\n',
+        '"1"\t"new york"\t"3"\n"1"\t"5"""\t"2"\n',
+    ],
+)
+def test_a_model_as_r_and_pandas_save_it(text):
+    assert run("top-words", text).out == '1\tnew_york 5"\n'
+
+
+def test_quotes_are_part_of_a_word_where_others_have_none():
+    assert run("top-words", '0\tyes\t2\n0\t"yes"\t1\n').out == '0\tyes "yes"\n'
+
+
+@pytest.mark.parametrize("order", ["topic", "word", "broken"])
+def test_dense_models_in_any_order_and_width(order):
+    """Topics turn from floats to doubles partway, over several of the reader's batches."""
+    rng = random.Random(order)
+    cells = [
+        (k, w, rng.randrange(1, 99) / (64 if w < 1500 * k else 7))
+        for k in range(5)
+        for w in range(5000)
+    ]
+    if order == "word":
+        cells.sort(key=lambda cell: cell[1])
+    if order == "broken":
+        cells.insert(7000, cells.pop(9000))
+    text = "".join(f"{k}\tw{w}\t{weight!r}\n" for k, w, weight in cells)
+    Path("model.tsv").write_text(text)
+    topics, _ = read_model(text)
+    done = run("top-words -j3 -n 200 model.tsv | loglik -n 200 -m model.tsv --digits 17")
+    for name, score, words in rows(done.out):
+        best = sorted(topics[name], key=topics[name].get, reverse=True)[:200]
+        assert words.split() == best
+        assert float(score) == pytest.approx(sum(math.log(topics[name][w]) for w in best), 1e-13)
+
+
+@pytest.mark.parametrize(
     "text, message",
     [
         ("", "has no words"),
         ("0\ta b c\n", ":1: 2 fields, but a model's rows are"),
-        ("topic\tword\tweight\n0\ta\t1\n", "a model has no header"),
+        ("from\tto\tweight\n0\ta\t1\n", "header, if it has one, names topic, word and"),
+        ("term\ttopic\tbeta\na\t0\t1\n", "in the order topic, word, weight"),
+        ("topic,word,weight\n0,a,1\n", "to-tsv csv"),
+        ('"topic"\t"term"\t"beta"\n"1"\t1\t"a"\t1\n', "4 fields"),
         ("0\ta\t1\n0\tb\t-2.5\n", ":2: the weight '-2.5' is not a number from 0"),
         ("0\ta\t0,5\n", "decimal point"),
-        ('"0"\t"a"\t"1"\n', "no quoting"),
         ("My model\t\t\n0\ta\t1\n", "no title"),
         ("0\ta\tnan\n", "not a number"),
         ("0\ta\t1e999\n", "not a number"),

@@ -1,17 +1,18 @@
 #include "topic/model/model.h"
 
 #include "base/portable_math.h"
-#include "base/weight.h"
 
 void model_free(struct model *model)
 {
+    for (uint32_t k = 0; k < model->topics.count; k++)
+        free(model->of_topic[k].lead.weights);
+    free(model->of_topic);
+    free(model->at_position);
     free(model->name);
     strtab_release(&model->topics);
     strtab_release(&model->words);
     free(model->entries);
     free(model->word_starts);
-    free(model->defaults);
-    free(model->positions);
     prior_release(&model->prior);
     free(model);
 }
@@ -31,48 +32,78 @@ const struct model_entry *model_find(const struct model *model, uint32_t topic, 
     return NULL;
 }
 
-static double log_probability(const struct model *model, uint32_t topic, uint32_t word)
+double model_probability(const struct model *model, uint32_t topic, uint32_t word)
 {
+    const struct model_topic *own = &model->of_topic[topic];
+    if (word < own->lead.len)
+        return model_normalised(own, lead_weight(&own->lead, word));
     const struct model_entry *entry = model_find(model, topic, word);
-    return weight_log(entry ? entry->probability : model->defaults[topic]);
+    return entry ? entry->probability : own->unlisted;
+}
+
+uint32_t model_first_unknown(const struct model *model, const struct strtab *words)
+{
+    uint32_t known = 0;
+    while (known < words->count &&
+           strtab_find(&model->words, strtab_key(words, known)) != STRTAB_NONE)
+        known++;
+    return known;
+}
+
+double model_loglik(const struct model *model, uint32_t topic, const struct strtab *words)
+{
+    double sum = 0;
+    for (uint32_t i = 0; i < words->count; i++) {
+        uint32_t word = strtab_find(&model->words, strtab_key(words, i));
+        if (word == STRTAB_NONE)
+            return NAN;
+        sum += weight_log(model_probability(model, topic, word));
+    }
+    return sum;
+}
+
+static uint32_t topic_to_score(const struct model *model, struct span name,
+                               const struct strtab *words, const char *score, struct place at)
+{
+    uint32_t topic = strtab_find(&model->topics, span_trim(name));
+    uint32_t known = model_first_unknown(model, words);
+    if (topic == STRTAB_NONE)
+        note_at(at, "no %s, as %s has no topic %s; the first label names the topic", score,
+                model->name, quoted(name).text);
+    else if (!words->count)
+        note_at(at, "no %s, as the topic has no words", score);
+    else if (known < words->count)
+        note_at(at, "no %s, as %s is not in %s", score, quoted(strtab_key(words, known)).text,
+                model->name);
+    else
+        return topic;
+    return STRTAB_NONE;
+}
+
+uint32_t model_topic_of_row(const struct model *model, const struct record *row,
+                            const struct strtab *words, const char *score)
+{
+    if (row->fields < 2)
+        fail_at(row->at, "the topic needs a label, its name in the model, as top-words writes it");
+    return topic_to_score(model, record_field(row, 0), words, score, row->at);
 }
 
 double model_topic_loglik(const struct model *model, struct span topic, const struct strtab *words,
                           struct place at)
 {
-    uint32_t k = strtab_find(&model->topics, span_trim(topic));
-    if (k == STRTAB_NONE) {
-        note_at(at, "no loglik, as %s has no topic %s; the first label names the topic",
-                model->name, quoted(topic).text);
-        return NAN;
-    }
-    if (!words->count) {
-        note_at(at, "no loglik, as the topic has no words");
-        return NAN;
-    }
-    double sum = 0;
-    for (uint32_t i = 0; i < words->count; i++) {
-        uint32_t word = strtab_find(&model->words, strtab_key(words, i));
-        if (word == STRTAB_NONE) {
-            note_at(at,
-                    "no loglik, as %s is not in %s; tokenize --topics spells words as a "
-                    "tokenised corpus does",
-                    quoted(strtab_key(words, i)).text, model->name);
-            return NAN;
-        }
-        sum += log_probability(model, k, word);
-    }
-    return sum;
+    uint32_t k = topic_to_score(model, topic, words, "loglik", at);
+    return k == STRTAB_NONE ? NAN : model_loglik(model, k, words);
 }
 
 double model_word_ratios(const struct model *model, uint32_t word, double *ratios)
 {
     size_t topics = model->topics.count;
-    size_t first = model->word_starts[word], end = model->word_starts[word + 1];
-    for (size_t k = 0; k < topics && end - first < topics; k++)
-        ratios[model->positions[k]] = model->defaults[k];
-    for (const struct model_entry *entry = model->entries + first; first < end; first++, entry++)
-        ratios[model->positions[entry->topic]] = entry->probability;
+    for (const struct model_topic *own = model->of_topic; own < model->of_topic + topics; own++)
+        ratios[own->position] = word < own->lead.len
+                                    ? model_normalised(own, lead_weight(&own->lead, word))
+                                    : own->unlisted;
+    for (size_t i = model->word_starts[word]; i < model->word_starts[word + 1]; i++)
+        ratios[model->of_topic[model->entries[i].topic].position] = model->entries[i].probability;
 
     double best = WEIGHT_ZERO;
     for (size_t k = 0; k < topics; k++)

@@ -1,9 +1,14 @@
 // A topic model: each topic's distribution over words, and the prior. Once read it never changes,
 // but for prior_override, so any number of threads may use it.
+//
+// Trainers list all the words for each topic, in one order, or else only a few. So a topic's first
+// rows, for as long as they name the model's words in order, are kept as a bare array: its "lead".
+// Any other row is an "entry", found by its word.
 #pragma once
 
 #include "base/strtab.h"
 #include "io/reader.h"
+#include "topic/model/lead.h"
 #include "topic/model/prior.h"
 
 #define OPTION_MODEL(target) OPTION_TEXT('m', "model", "FILE", target, "the model")
@@ -12,16 +17,24 @@
 struct model_entry {
     double probability;
     uint32_t topic;
-    uint32_t row; // its place among the rows of the file, for ties
+    uint32_t row; // its place among the entries in the file, from 1, for ties
+};
+
+struct model_topic {
+    struct lead lead;        // not normalised
+    double total, log_total; // of the weights as the file gives them
+    double unlisted;         // the probability of each word that has no row
+    uint32_t position;       // its rank by number if the topics are numbered, else its own index
 };
 
 struct model {
     char *name;
     struct strtab topics, words; // in the order first seen
+    struct model_topic *of_topic;
+    uint32_t *at_position;       // the topic that has each position
     struct model_entry *entries; // by word, then by topic
     size_t *word_starts;         // [word], and the end
-    double *defaults;            // [topic]: the probability of each word that it doesn't list
-    uint32_t *positions;         // [topic]: its rank by number if topics are numbered, else itself
+    size_t rows;                 // in the leads and the entries
     struct prior prior;
 };
 
@@ -29,12 +42,30 @@ struct model {
 struct model *model_read(struct stream stream, size_t threads);
 void model_free(struct model *model);
 
-// The topic's row for the word, or NULL if it has none.
+// The probability that a weight of the topic stands for.
+static inline double model_normalised(const struct model_topic *topic, double weight)
+{
+    double plain = weight / topic->total;
+    if (weight > 0 && plain >= WEIGHT_PLAIN_LEAST)
+        return plain;
+    return weight == WEIGHT_ZERO ? weight : weight_from_log(weight_log(weight) - topic->log_total);
+}
+
+// The topic's entry for the word, or NULL if it has none.
 const struct model_entry *model_find(const struct model *model, uint32_t topic, uint32_t word);
-// The sum of that over `words`, for the topic of this name. NaN, with a note, where the model lacks
-// the topic or a word.
-double model_topic_loglik(const struct model *model, struct span topic, const struct strtab *words,
-                          struct place at);
+double model_probability(const struct model *model, uint32_t topic, uint32_t word);
+// The place of the first of `words` that the model lacks, or their count.
+uint32_t model_first_unknown(const struct model *model, const struct strtab *words);
+// The sum of log p(word | topic) over `words`; NaN if the model lacks one.
+double model_loglik(const struct model *model, uint32_t topic, const struct strtab *words);
 // Fills in p(word | topic) over the largest of them, by the topics' positions, and returns the
 // logarithm of that largest. If that is -inf, `ratios` means nothing.
 double model_word_ratios(const struct model *model, uint32_t word, double *ratios);
+
+// The topic that a row of a topics stream names in its first label, if the model has it and all of
+// `words`. Else STRTAB_NONE, with a note that there is no `score`.
+uint32_t model_topic_of_row(const struct model *model, const struct record *row,
+                            const struct strtab *words, const char *score);
+// The same by the topic's name, and then model_loglik, or NaN.
+double model_topic_loglik(const struct model *model, struct span topic, const struct strtab *words,
+                          struct place at);

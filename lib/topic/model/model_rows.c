@@ -1,60 +1,93 @@
+// Workers parse the lines and gather them into stretches. What is left to do in the file's order is
+// then, for the usual model, one comparison and one copy for each stretch.
 #include "topic/model/model_rows.h"
 
-#include "base/number.h"
-#include "base/weight.h"
 #include "run/map.h"
+#include "topic/model/model_line.h"
 #include "topic/model/vocabulary.h"
 
-// What a worker makes of a row. The topic's bytes follow, then the word's or the parameter's.
-struct parsed_row {
-    double weight;
+// Rows of one topic that follow one another. After it come the topic's name, `count` doubles, and
+// the words, each with a newline. With a count of 0 the text is a parameter.
+struct stretch {
     struct place at;
-    uint32_t topic_len, text_len;
-    bool is_parameter;
+    size_t count, topic_len, text_len;
 };
 
-static double parse_weight(struct span text, struct place at)
+// A worker's unfinished stretch.
+struct gatherer {
+    struct buf topic, weights, text, scratch;
+};
+
+struct loading {
+    struct model_rows *rows;
+    bool is_quoted;
+    struct buf spelling; // the model's words in order, each with a newline
+    uint32_t topic;      // of the last stretch
+};
+
+static void *start(void *context)
 {
-    double weight;
-    if (weight_parse(span_trim(text), &weight))
-        return weight;
-    const char *remedy = "";
-    if (parse_real(text, &weight))
-        remedy = weight < 0 ? "; is it a logarithm?" : "";
-    else if (span_find(text, '"'))
-        remedy = "; a stream has no quoting, which to-tsv csv removes";
-    else if (span_find(text, ','))
-        remedy = "; write a decimal point, not a comma";
-    else if (at.line == 1)
-        remedy = "; a model has no header, and its rows are topic, word and weight";
-    fail_at(at, "the weight %s is not a number from 0 to %g%s", quoted(text).text, WEIGHT_MOST,
-            remedy);
+    (void)context;
+    return alloc_aligned(1, sizeof(struct gatherer));
 }
 
-static void parse_row(void *context, void *scratch, const struct record *record, struct buf *out)
+static void finish(void *context, void *scratch)
 {
-    (void)context, (void)scratch;
-    if (record->fields != 3)
-        fail_at(record->at,
-                "%zu field%s, but a model's rows are topic, word and weight, split by tabs; to-tsv "
-                "converts a trainer's files",
-                record->fields, record->fields == 1 ? "" : "s");
-    const char *tab = span_find(record->labels, '\t');
-    struct span topic = span_trim(span_between(record->labels.data, tab));
-    struct span word = span_trim(span_between(tab, span_end(record->labels)));
-    struct span text = word.len ? word : span_trim(record->text);
-    if (!topic.len)
-        fail_at(record->at, "the row names no topic");
-    if (!text.len)
-        fail_at(record->at, "the row has no word and no weight; a model has no title or header");
-    struct parsed_row row = {word.len ? parse_weight(record->text, record->at) : 0, record->at,
-                             (uint32_t)topic.len, (uint32_t)text.len, !word.len};
-    buf_add_bytes(out, &row, sizeof row);
-    buf_add(out, topic);
-    if (row.is_parameter)
-        buf_add(out, text);
-    else
-        buf_add_word(out, word);
+    (void)context;
+    struct gatherer *gatherer = scratch;
+    buf_release(&gatherer->topic);
+    buf_release(&gatherer->weights);
+    buf_release(&gatherer->text);
+    buf_release(&gatherer->scratch);
+    free(gatherer);
+}
+
+static void end_stretch(struct gatherer *gatherer, struct place at, struct batch *batch)
+{
+    if (!gatherer->text.len)
+        return;
+    struct stretch stretch = {at, gatherer->weights.len / sizeof(double), gatherer->topic.len,
+                              gatherer->text.len};
+    buf_add_bytes(&batch->out, &stretch, sizeof stretch);
+    buf_add(&batch->out, buf_span(&gatherer->topic));
+    buf_add(&batch->out, buf_span(&gatherer->weights));
+    buf_add(&batch->out, buf_span(&gatherer->text));
+    gatherer->weights.len = gatherer->text.len = 0;
+    batch_answered(batch);
+}
+
+// Names are a few bytes long, for which this beats a call of memcmp.
+static bool is_same_name(const struct buf *known, struct span name)
+{
+    size_t same = 0;
+    while (same < name.len && known->len == name.len && known->data[same] == name.data[same])
+        same++;
+    return same == name.len;
+}
+
+static void gather_batch(void *context, void *scratch, struct batch *batch)
+{
+    const struct loading *loading = context;
+    struct gatherer *gatherer = scratch;
+    struct model_line line;
+    for (struct record record; chunk_next(&batch->chunk, &record);) {
+        if (!model_line_parse(&record, loading->is_quoted, &gatherer->scratch, &line))
+            continue;
+        if (!line.word.len || !is_same_name(&gatherer->topic, line.topic)) {
+            end_stretch(gatherer, record.at, batch);
+            gatherer->topic.len = 0;
+            buf_add(&gatherer->topic, line.topic);
+        }
+        if (line.word.len) {
+            buf_add_bytes(&gatherer->weights, &line.weight, sizeof line.weight);
+            buf_add_word(&gatherer->text, line.word);
+            buf_add_char(&gatherer->text, '\n');
+        } else {
+            buf_add(&gatherer->text, line.parameter);
+            end_stretch(gatherer, record.at, batch);
+        }
+    }
+    end_stretch(gatherer, batch->chunk.at, batch);
 }
 
 static void add_parameter(struct topic_rows *topic, struct span text, struct place at)
@@ -67,45 +100,82 @@ static void add_parameter(struct topic_rows *topic, struct span text, struct pla
     }
     if (topic->has_default)
         fail_at(at, "the topic has its default already; are two models joined?");
-    topic->default_weight = parse_weight(value.data ? value : SPAN(""), at);
+    topic->default_weight = model_weight(value.data ? value : SPAN(""), at);
     topic->has_default = true;
 }
 
-// Trainers write topic after topic, each with the same words, so a guess saves most hashing.
-static uint32_t number_of(struct strtab *table, struct span key, uint32_t guess)
+// Whether `words` are the model's from number `first` on.
+static bool are_next_words(const struct loading *loading, size_t first, struct span words)
 {
-    bool right = guess < table->count && span_equal(strtab_key(table, guess), key);
-    return right ? guess : strtab_add(table, key);
+    size_t start = first ? loading->rows->words.ends.items[first - 1] + first : 0;
+    return span_starts_with(span_skip(buf_span(&loading->spelling), start), words);
 }
 
-static void add_rows(void *context, struct span parsed)
+static void add_row(struct loading *loading, struct topic_rows *topic, struct span word,
+                    const char *weight)
 {
-    struct model_rows *rows = context;
-    uint32_t topic = 0, word = 0;
-    while (parsed.len) {
-        struct parsed_row row;
-        memcpy(&row, parsed.data, sizeof row);
-        struct span name = {parsed.data + sizeof row, row.topic_len};
-        struct span text = {span_end(name), row.text_len};
-        parsed = span_skip(parsed, sizeof row + name.len + text.len);
+    struct model_rows *rows = loading->rows;
+    uint32_t known = rows->words.count;
+    struct model_row row = {.topic = loading->topic, .word = strtab_add(&rows->words, word)};
+    if (row.word == known)
+        buf_add_field(&loading->spelling, word, '\n');
+    if (row.word == topic->lead.len && topic->listed == topic->lead.len) {
+        lead_append(&topic->lead, weight, 1);
+    } else {
+        memcpy(&row.weight, weight, sizeof row.weight);
+        ARRAY_PUSH(rows->others, row);
+    }
+    topic->listed++;
+    rows->last_word = row.word;
+}
 
-        topic = number_of(&rows->topics, name, topic);
-        if (topic == rows->parameters.len)
-            ARRAY_PUSH(rows->parameters, (struct topic_rows){.default_weight = WEIGHT_ZERO});
-        if (row.is_parameter) {
-            add_parameter(&rows->parameters.items[topic], text, row.at);
-            continue;
-        }
-        if (rows->weights.len == UINT32_MAX - 1)
-            fail_at(row.at, "a model may have at most %u rows", UINT32_MAX - 1);
-        word = number_of(&rows->words, text, word + 1);
-        ARRAY_PUSH(rows->weights, (struct model_row){row.weight, topic, word});
+static void add_rows(struct loading *loading, struct stretch stretch, const char *weights,
+                     struct span words)
+{
+    struct model_rows *rows = loading->rows;
+    struct topic_rows *topic = &rows->of_topic.items[loading->topic];
+    if ((rows->count += stretch.count) >= UINT32_MAX)
+        fail_at(stretch.at, "a model may have at most %u rows", UINT32_MAX - 1);
+    rows->last_topic = loading->topic;
+    if (topic->listed == topic->lead.len && are_next_words(loading, topic->listed, words)) {
+        lead_append(&topic->lead, weights, stretch.count);
+        topic->listed += stretch.count;
+        rows->last_word = (uint32_t)topic->listed - 1;
+        return;
+    }
+    for (struct span word; span_next_word(&words, '\n', &word); weights += sizeof(double))
+        add_row(loading, topic, word, weights);
+}
+
+static void add_stretches(void *context, struct span gathered)
+{
+    struct loading *loading = context;
+    struct model_rows *rows = loading->rows;
+    while (gathered.len) {
+        struct stretch stretch;
+        memcpy(&stretch, gathered.data, sizeof stretch);
+        struct span name = {gathered.data + sizeof stretch, stretch.topic_len};
+        struct span text = {span_end(name) + stretch.count * sizeof(double), stretch.text_len};
+        gathered = span_between(span_end(text), span_end(gathered));
+
+        loading->topic = strtab_add(&rows->topics, name);
+        if (loading->topic == rows->of_topic.len)
+            ARRAY_PUSH(rows->of_topic, (struct topic_rows){.default_weight = WEIGHT_ZERO});
+        if (stretch.count)
+            add_rows(loading, stretch, span_end(name), text);
+        else
+            add_parameter(&rows->of_topic.items[loading->topic], text, stretch.at);
     }
 }
 
 void model_rows_read(struct model_rows *rows, struct reader *reader, size_t threads)
 {
-    struct map_job job = {
-        .context = rows, .batch_bytes = 64 << 10, .each_record = parse_row, .consume = add_rows};
-    map_run(&job, reader, threads);
+    struct loading loading = {rows, .is_quoted = model_line_is_quoted(reader_first(reader))};
+    map_run(&(struct map_job){.context = &loading,
+                              .start = start,
+                              .each_batch = gather_batch,
+                              .consume = add_stretches,
+                              .finish = finish},
+            reader, threads);
+    buf_release(&loading.spelling);
 }

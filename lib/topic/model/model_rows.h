@@ -3,12 +3,15 @@
 
 #include "topic/model/model.h"
 
+// A row that is not in its topic's lead (see model.h).
 struct model_row {
     double weight;
     uint32_t topic, word;
 };
 
 struct topic_rows {
+    struct lead lead;
+    size_t listed; // words, in the lead or not
     struct prior_rows prior;
     double default_weight;
     bool has_default;
@@ -16,8 +19,10 @@ struct topic_rows {
 
 struct model_rows {
     struct strtab topics, words;
-    ARRAY(struct model_row) weights;
-    ARRAY(struct topic_rows) parameters; // [topic]
+    ARRAY(struct topic_rows) of_topic;
+    ARRAY(struct model_row) others;
+    size_t count;                   // of rows with a word
+    uint32_t last_topic, last_word; // of the last of those
 };
 
 // Fills in zeroed rows. The places in them last as long as the reader.
