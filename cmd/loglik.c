@@ -1,13 +1,11 @@
 #include "io/output.h"
 #include "topic/model/model.h"
-#include "topic/words/scorer.h"
+#include "topic/words/scorer_tool.h"
 
 static double score(void *model, const struct record *topic, const struct strtab *words)
 {
-    if (topic->fields < 2)
-        fail_at(topic->at,
-                "the topic needs a label, its name in the model, as top-words writes it");
-    return model_topic_loglik(model, record_field(topic, 0), words, topic->at);
+    uint32_t k = model_topic_of_row(model, topic, words, "loglik");
+    return k == STRTAB_NONE ? NAN : model_loglik(model, k, words);
 }
 
 int main(int argc, char **argv)

@@ -1,10 +1,11 @@
 #include "io/output.h"
-#include "topic/heldout/perplexity_report.h"
+#include "run/cli.h"
+#include "topic/heldout/heldout_rows.h"
 #include "topic/model/vocabulary.h"
 
 int main(int argc, char **argv)
 {
-    struct perplexity_job job = {.settings = HELDOUT_DEFAULTS};
+    struct heldout_job job = {.settings = HELDOUT_DEFAULTS};
     const char *model_path = NULL, *vocabulary_path = NULL;
     const struct option_row options[] = {
         OPTION_MODEL(&model_path),
@@ -13,7 +14,7 @@ int main(int argc, char **argv)
                     "score only these words, to compare models"),
         OPTION_FLAG(0, "per-doc", &job.per_document, "write a row for each document"),
         OPTION_FLAG(0, "no-header", &job.no_header, "write no header"),
-        OPTION_FLAG(0, "as-is", &job.as_is, "go on though the documents don't look tokenised"),
+        OPTION_AS_TOKENISED(&job.as_is),
         OPTIONS_END,
     };
     const struct tool tool = {
@@ -37,7 +38,11 @@ int main(int argc, char **argv)
         vocabulary_read(&vocabulary, vocabulary_path, false);
         job.settings.vocabulary = &vocabulary;
     }
-    perplexity_report(&job, model, &cli);
+    job.model = model;
+    job.documents = cli_stream(&cli, STREAM_DOCUMENTS, NULL);
+    job.format = cli.format;
+    job.threads = cli.threads;
+    write_perplexity(&job);
     strtab_release(&vocabulary);
     model_free(model);
     return output_close();

@@ -1,5 +1,5 @@
 #include "io/output.h"
-#include "topic/coherence/coherence_stream.h"
+#include "topic/coherence/coherence_tool.h"
 
 int main(int argc, char **argv)
 {

@@ -48,3 +48,15 @@ double portable_log_add(double a, double b)
     double low = a > b ? b : a;
     return isinf(low) ? high : high + portable_log(1 + portable_exp(low - high));
 }
+
+double portable_digamma(double x)
+{
+    // The asymptotic series at x + 8, less the reciprocals of x to x + 7, which are taken in pairs.
+    double pair = x * (x + 7);
+    double steps = (2 * x + 7) * ((2 * pair + 6) / (pair * (pair + 6)) +
+                                  (2 * pair + 22) / ((pair + 10) * (pair + 12)));
+    double y = x + 8, inverse = 1 / y, s = inverse * inverse;
+    double series =
+        s * (1.0 / 12 - s * (1.0 / 120 - s * (1.0 / 252 - s * (1.0 / 240 - s * (1.0 / 132)))));
+    return portable_log_normal(y) - inverse / 2 - series - steps;
+}

@@ -23,6 +23,9 @@ double portable_pow(double base, double exponent);
 // log(exp(a) + exp(b)), without overflow. Either may be -infinity.
 double portable_log_add(double a, double b);
 
+// The derivative of log Gamma, for x above 0, with an absolute error of up to 1e-12 near its zero.
+double portable_digamma(double x);
+
 // The rest have no branch, so that a kernel's loop over them becomes vector code.
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 

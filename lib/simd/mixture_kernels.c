@@ -82,6 +82,24 @@ static void expect(struct mixture *mixture)
         expect_into(*mixture, slices, memset(mixture->expected, 0, slices * sizeof(slice)));
 }
 
+static void expect_precisely(const struct mixture *mixture, const double *shares, double *sums)
+{
+    typedef float group __attribute__((vector_size(TOPIC_GROUP * sizeof(float))));
+    typedef double wide __attribute__((vector_size(TOPIC_GROUP * sizeof(double))));
+    size_t groups = mixture->stride / TOPIC_GROUP;
+    memset(sums, 0, mixture->stride * sizeof *sums);
+    for (size_t w = 0; w < mixture->words; w++) {
+        const group *weights = (const group *)mixture->weights + w * groups;
+        wide parts = {0};
+        for (size_t i = 0; i < groups; i++)
+            parts += __builtin_convertvector(weights[i], wide) * ((const wide *)shares)[i];
+        double ratio = mixture->counts[w] / (((parts[0] + parts[4]) + (parts[2] + parts[6])) +
+                                             ((parts[1] + parts[5]) + (parts[3] + parts[7])));
+        for (size_t i = 0; i < groups; i++)
+            ((wide *)sums)[i] += __builtin_convertvector(weights[i], wide) * ratio;
+    }
+}
+
 // The bound holds for any shares, so their error of 1e-5 costs it only the square of that.
 static void dirichlet_shares(struct mixture *mixture, const float *alpha)
 {
@@ -132,5 +150,5 @@ static double sum_log_gammas(const double *values, size_t count)
     return sum;
 }
 
-const struct mixture_kernels SIMD_TABLE(mixture) = {expect, dirichlet_shares, sum_logs,
-                                                    sum_log_gammas};
+const struct mixture_kernels SIMD_TABLE(mixture) = {expect, expect_precisely, dirichlet_shares,
+                                                    sum_logs, sum_log_gammas};

@@ -38,6 +38,9 @@ struct mixture {
 struct mixture_kernels {
     // From `shares`, sets `mixed` and `expected`.
     void (*expect)(struct mixture *mixture);
+    // The same in double precision, from other shares, which are padded with zeros. Each of `sums`
+    // is a topic's expected tokens over its share.
+    void (*expect_precisely)(const struct mixture *mixture, const double *shares, double *sums);
     // From `expected`, sets `shares` to exp(digamma(alpha + expected)), up to a factor.
     void (*dirichlet_shares)(struct mixture *mixture, const float *alpha);
     // The sum of factors[i] * log(values[i]), and that of log Gamma(values[i]). Values are above 0.

@@ -77,6 +77,11 @@ def pair_score(measure: str, counts: Counter[Key], a: str, b: str, smooth: float
         return math.log((p_both + EPSILON) / p_a)
     if measure == "pmi":
         return math.log(p_both / (p_a * p_b)) if both else -math.inf
+    if measure == "unmet":
+        return float(both == 0)
+    if measure == "c_p":
+        x, y = p_both / p_a, (p_b - p_both) / (1 - p_a) if p_a < 1 else 0
+        return (x - y) / (x + y) if x + y else 0
     if measure == "c_uci":
         return pmi
     return 1 if both >= total else pmi / -math.log(p_both + EPSILON)

@@ -1,6 +1,7 @@
 """Topic models, and their likelihoods the plain, slow way."""
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from decimal import Decimal
 from pathlib import Path
@@ -48,6 +49,21 @@ def read_model(text):
         total = sum(listed.values())
         weights[topic] = {word: weight / total for word, weight in listed.items()}
     return weights, parameters
+
+
+def ranks(values):
+    """From 1, with ties averaged."""
+    rising = sorted(values)
+    return [(bisect_left(rising, x) + bisect_right(rising, x) + 1) / 2 for x in values]
+
+
+def exclusivity(topics, name, words):
+    """`topics` are as read_model gives them."""
+    own = topics[name]
+    shares = [p and p / sum(topic[word] for topic in topics.values()) for word, p in own.items()]
+    by_share = dict(zip(own, ranks(shares), strict=True))
+    by_probability = dict(zip(own, ranks(own.values()), strict=True))
+    return sum(1 / (0.7 / by_share[w] + 0.3 / by_probability[w]) for w in words) / len(own)
 
 
 def dirichlet(rng, alpha):
@@ -104,10 +120,10 @@ def mixture_loglik(topics, shares, document):
     )
 
 
-def mean_field_lda(topics, alpha, document):
+def mean_field_lda(topics, alpha, document, rounds=200):
     """The bound of Blei, Ng and Jordan (2003), and the posterior mean of the mixture."""
     gamma = [a + len(document) / len(topics) for a in alpha]
-    for _ in range(200):
+    for _ in range(rounds):
         counts = expected_counts(topics, [math.exp(digamma(g)) for g in gamma], document)
         gamma = [a + count for a, count in zip(alpha, counts, strict=True)]
     logs = [digamma(g) - digamma(sum(gamma)) for g in gamma]

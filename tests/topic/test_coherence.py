@@ -11,11 +11,11 @@ from harness import ROOT, data, fails, rows, run, run_everywhere
 
 X = "a b\na b\na c\nd\n"
 NPMI = "pmi --measure c_npmi"
+SLIDING = {"c_uci": "10", "c_npmi": "10", "c_v": "110", "c_p": "70", "unmet": "10"}
 TOOLS = {
     **{name: f"umass --measure {name}" for name in ("umass", "u_mass")},
-    **{name: f"pmi --measure {name}" for name in ("pmi", "c_uci", "c_npmi", "c_v")},
+    **{name: f"pmi --measure {name}" for name in ("pmi", *SLIDING)},
 }
-SLIDING = {"c_uci": "10", "c_npmi": "10", "c_v": "110"}
 
 
 def scored(command, topics, corpus=X, windows="doc,10,110"):
@@ -76,6 +76,19 @@ def test_pair_that_never_meets():
     assert scores(scored("pmi --smooth 1", "a d")) == near(math.log(4 / 3))
 
 
+def test_c_p_conditions_on_the_better_ranked_word():
+    def c_p(topic, corpus=X):
+        return scores(scored(TOOLS["c_p"], topic, corpus, "70"))
+
+    assert c_p("a b") == [1] and c_p("b a") == near(1 / 3) and c_p("a d") == [-1]
+    assert c_p("a b", "a b\na\n") == [1]  # no window lacks a, so 0/0
+    fails("pmi --measure c_p --smooth 1 -t topics", "not defined", status=2)
+
+
+def test_unmet():
+    assert scores(scored(TOOLS["unmet"], "a b c\na z")) == near(1 / 3, "NA")
+
+
 def test_phrase():
     corpus = "new york city\nnew york city\nold town\n"
     assert scores(scored(NPMI, "new_york city", corpus)) == near(1)
@@ -105,8 +118,9 @@ def random_case(seed):
 def test_scores_and_pairs_equal_the_oracle(measure):
     texts, topics = random_case(measure)
     counts = oracle.count(texts, SLIDING.get(measure, "doc"), topics)
-    run("cooc-count -t topics -w doc,10,110 corpus >counts; cooc-count -w doc,10,110 corpus >all")
-    for smooth in [0] if "mass" in measure else [0, 0.5]:
+    window = SLIDING.get(measure, "doc")
+    run(f"cooc-count -t topics -w {window} corpus >counts; cooc-count -w {window} corpus >all")
+    for smooth in [0] if measure in ("umass", "u_mass", "c_p", "unmet") else [0, 0.5]:
         tool = f"{TOOLS[measure]} --digits 15 -t topics" + f" --smooth {smooth}" * bool(smooth)
         expected = [oracle.score(measure, counts, topic, smooth) for topic in topics]
         assert scores(run(f"{tool} counts")) == pytest.approx(expected, abs=1e-11)
@@ -154,7 +168,8 @@ def test_reference_scores():
         "pmi_median_smooth1": "pmi --smooth 1",
         "pmi_median_w10": "pmi -w 10",
         "c_npmi_doc": f"{NPMI} -w doc",
-        **{f"gensim_{name}": f"{TOOLS[name]} -w gensim:{size}" for name, size in SLIDING.items()},
+        **{f"gensim_{name}": f"{TOOLS[name]} -w gensim:{SLIDING[name]}"
+            for name in ("c_uci", "c_npmi", "c_v")},
     }
     names, *table = rows(data("topic/expected/nsf-scores.tsv").read_text())
     assert set(names) - set(commands) == {"topic", "loglik"}

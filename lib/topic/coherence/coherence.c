@@ -19,6 +19,8 @@ static const struct {
     [MEASURE_C_UCI] = {"c_uci", {.tokens = 10}},
     [MEASURE_C_NPMI] = {"c_npmi", {.tokens = 10}},
     [MEASURE_C_V] = {"c_v", {.tokens = 110}},
+    [MEASURE_C_P] = {"c_p", {.tokens = 70}},
+    [MEASURE_UNMET] = {"unmet", {.tokens = 10}},
 };
 
 struct counted_word {
@@ -58,6 +60,14 @@ static double npmi(double first, double second, double both, double windows)
     return pmi(first, second, both, windows) / -portable_log(both / windows + EPSILON);
 }
 
+// Fitelson's confirmation: how much likelier the second word is with the first than without it.
+static double confirmation(double first, double second, double both, double windows)
+{
+    double with = both / first;
+    double without = first < windows ? (second - both) / (windows - first) : 0;
+    return with + without > 0 ? (with - without) / (with + without) : 0;
+}
+
 double coherence_of_pair(const struct coherence *coherence, uint64_t first, uint64_t second,
                          uint64_t both)
 {
@@ -72,6 +82,10 @@ double coherence_of_pair(const struct coherence *coherence, uint64_t first, uint
         return portable_log(joint * windows / (a * b));
     case MEASURE_C_UCI:
         return pmi(a, b, joint, windows);
+    case MEASURE_C_P:
+        return confirmation(a, b, joint, windows);
+    case MEASURE_UNMET:
+        return both == 0;
     default:
         return npmi(a, b, joint, windows);
     }

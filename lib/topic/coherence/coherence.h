@@ -9,7 +9,10 @@ enum coherence_measure {
     MEASURE_PMI,
     MEASURE_C_UCI,
     MEASURE_C_NPMI,
-    MEASURE_C_V
+    MEASURE_C_V,
+    MEASURE_C_P,
+    MEASURE_UNMET, // lower is better
+    MEASURE_COUNT
 };
 
 enum missing_words {

@@ -2,44 +2,53 @@
 
 #include <math.h>
 
-// The words met first, which fill it, are mostly the frequent ones.
+#include "base/pages.h"
+
+// The cache holds this many weights, or as many as the model has rows. The words met first, which
+// fill it, are mostly the frequent ones.
 enum {
-    CACHED_WEIGHTS_MOST = 4 << 20
+    CACHED_WEIGHTS_LEAST = 16 << 20
 };
+
+static size_t stride_of(const struct model *model)
+{
+    return round_up(model->topics.count, TOPIC_GROUP);
+}
 
 void word_cache_init(struct word_cache *cache, const struct model *model)
 {
+    size_t stride = stride_of(model);
+    size_t slots = MIN(model->words.count, MAX(CACHED_WEIGHTS_LEAST, model->rows) / stride);
     *cache = (struct word_cache){.model = model,
-                                 .slots = NEW_ARRAY(uint32_t, model->words.count),
-                                 .ratios = NEW_ARRAY(double, model->topics.count)};
+                                 .slots = NEW_ARRAY(_Atomic uint32_t, model->words.count),
+                                 .slot_count = slots,
+                                 .weights = pages_new(slots * stride * sizeof(float)),
+                                 .log_scales = NEW_ARRAY(double, slots)};
 }
 
 void word_cache_release(struct word_cache *cache)
 {
-    free(cache->slots);
-    free(cache->weights.items);
-    free(cache->log_scales.items);
-    free(cache->ratios);
+    free((void *)cache->slots);
+    pages_free(cache->weights, cache->slot_count * stride_of(cache->model) * sizeof(float));
+    free(cache->log_scales);
 }
 
 // Writes the word's weights, and returns the logarithm of their scale.
-static double fetch_weights(struct word_cache *cache, uint32_t word, float *weights, size_t stride)
+static double fetch_weights(struct word_cache *cache, uint32_t word, double *ratios, float *weights)
 {
-    if (cache->slots[word]) {
-        size_t slot = cache->slots[word] - 1;
-        memcpy(weights, cache->weights.items + slot * stride, stride * sizeof *weights);
-        return cache->log_scales.items[slot];
+    size_t topics = cache->model->topics.count, stride = stride_of(cache->model);
+    size_t slot = atomic_load_explicit(&cache->slots[word], memory_order_acquire);
+    if (slot--) {
+        memcpy(weights, cache->weights + slot * stride, stride * sizeof *weights);
+        return cache->log_scales[slot];
     }
-    size_t topics = cache->model->topics.count;
-    double log_scale = model_word_ratios(cache->model, word, cache->ratios);
+    double log_scale = model_word_ratios(cache->model, word, ratios);
     for (size_t k = 0; k < stride; k++)
-        weights[k] = k < topics && cache->ratios[k] >= MIXTURE_LEAST ? (float)cache->ratios[k] : 0;
-    if (cache->weights.len + stride <= CACHED_WEIGHTS_MOST) {
-        ARRAY_RESERVE(cache->weights, cache->weights.len + stride);
-        memcpy(cache->weights.items + cache->weights.len, weights, stride * sizeof *weights);
-        cache->weights.len += stride;
-        ARRAY_PUSH(cache->log_scales, log_scale);
-        cache->slots[word] = (uint32_t)cache->log_scales.len;
+        weights[k] = k < topics && ratios[k] >= MIXTURE_LEAST ? (float)ratios[k] : 0;
+    if ((slot = cache->slots_taken++) < cache->slot_count) {
+        memcpy(cache->weights + slot * stride, weights, stride * sizeof *weights);
+        cache->log_scales[slot] = log_scale;
+        atomic_store_explicit(&cache->slots[word], (uint32_t)slot + 1, memory_order_release);
     }
     return log_scale;
 }
@@ -71,10 +80,12 @@ uint32_t bag_load(struct bag *bag, struct word_cache *cache, const struct word_c
 {
     lay_out(bag, cache->model->topics.count, count);
     size_t stride = bag->mixture.stride;
+    ARRAY_RESERVE(bag->ratios, stride);
     bag->tokens = 0;
     bag->log_scale = 0;
     for (size_t w = 0; w < count; w++) {
-        double log_scale = fetch_weights(cache, words[w].word, bag_weights(bag, w), stride);
+        double log_scale =
+            fetch_weights(cache, words[w].word, bag->ratios.items, bag_weights(bag, w));
         if (isinf(log_scale))
             return words[w].word;
         bag->mixture.counts[w] = (float)words[w].count;
@@ -89,6 +100,7 @@ uint32_t bag_load(struct bag *bag, struct word_cache *cache, const struct word_c
 void bag_release(struct bag *bag)
 {
     free(bag->memory);
+    free(bag->ratios.items);
 }
 
 double bag_log_likelihood(const struct bag *bag)

@@ -2,6 +2,8 @@
 // topic, laid out for the mixture kernels.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "simd/mixture_kernels.h"
 #include "topic/model/model.h"
 
@@ -9,13 +11,15 @@ struct word_count {
     uint32_t word, count;
 };
 
-// Words' weights as the kernels want them, kept from one document to the next. For one thread.
+// Words' weights as the kernels want them, kept from one document to the next. Threads share it:
+// whoever first needs a word fills a slot, and then publishes its number.
 struct word_cache {
     const struct model *model;
-    uint32_t *slots; // [word]: its place here from 1, or 0
-    ARRAY(float) weights;
-    ARRAY(double) log_scales;
-    double *ratios; // [topic]: scratch
+    _Atomic uint32_t *slots; // [word]: its place here from 1, or 0
+    atomic_size_t slots_taken;
+    size_t slot_count;
+    float *weights;     // [slot][stride]
+    double *log_scales; // [slot]
 };
 
 void word_cache_init(struct word_cache *cache, const struct model *model);
@@ -29,6 +33,7 @@ struct bag {
     double log_scale;
     float *memory;
     size_t capacity;
+    ARRAY(double) ratios; // [topic]: scratch
 };
 
 // The words must be distinct. Returns one of weight 0 in every topic, which spoils the bag, or else

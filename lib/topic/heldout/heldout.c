@@ -22,30 +22,40 @@ void heldout_set_prior(struct model *model, const struct heldout_settings *setti
                 "total, as the model was trained");
 }
 
-void heldout_init(struct heldout *heldout, const struct model *model,
-                  const struct heldout_settings *settings)
+void heldout_model_init(struct heldout_model *shared, const struct model *model,
+                        const struct heldout_settings *settings)
 {
-    *heldout = (struct heldout){.model = model,
-                                .settings = settings,
-                                .finder = word_finder_new_literal(&model->words),
-                                .scored = NEW_ARRAY(bool, model->words.count),
-                                .slots = NEW_ARRAY(uint32_t, model->words.count),
-                                .centre = alloc_aligned(model->topics.count, sizeof(double))};
-    word_cache_init(&heldout->cache, model);
+    *shared = (struct heldout_model){.model = model,
+                                     .settings = settings,
+                                     .finder = word_finder_new_literal(&model->words),
+                                     .scored = NEW_ARRAY(bool, model->words.count)};
+    word_cache_init(&shared->cache, model);
     const struct strtab *allowed = settings->vocabulary;
     for (uint32_t word = 0; word < model->words.count; word++)
-        heldout->scored[word] =
+        shared->scored[word] =
             !allowed || strtab_find(allowed, strtab_key(&model->words, word)) != STRTAB_NONE;
+}
+
+void heldout_model_release(struct heldout_model *shared)
+{
+    word_finder_free(shared->finder);
+    free(shared->scored);
+    word_cache_release(&shared->cache);
+}
+
+void heldout_init(struct heldout *heldout, struct heldout_model *shared)
+{
+    const struct model *model = shared->model;
+    *heldout = (struct heldout){.shared = shared,
+                                .slots = NEW_ARRAY(uint32_t, model->words.count),
+                                .centre = alloc_aligned(model->topics.count, sizeof(double))};
 }
 
 void heldout_release(struct heldout *heldout)
 {
-    word_finder_free(heldout->finder);
     word_scan_release(&heldout->scan);
-    free(heldout->scored);
     free(heldout->tokens.items);
     free(heldout->words.items);
-    word_cache_release(&heldout->cache);
     bag_release(&heldout->bag);
     bag_release(&heldout->hidden);
     free(heldout->slots);
@@ -57,11 +67,11 @@ static size_t look_up_tokens(struct heldout *heldout, struct span text, struct p
 {
     struct word_scan *scan = &heldout->scan;
     size_t kept = 0;
-    for (word_scan_start(scan, heldout->finder, text); word_scan_next(scan);) {
+    for (word_scan_start(scan, heldout->shared->finder, text); word_scan_next(scan);) {
         ARRAY_RESERVE(heldout->tokens, kept + scan->hit_count);
         for (size_t i = 0; i < scan->hit_count; i++) {
             heldout->tokens.items[kept] = scan->hits[i].word;
-            kept += heldout->scored[scan->hits[i].word];
+            kept += heldout->shared->scored[scan->hits[i].word];
         }
         if (kept > HELDOUT_TOKENS_MOST)
             fail_at(at, "the document has more than %d tokens; split it", HELDOUT_TOKENS_MOST);
@@ -85,26 +95,26 @@ static uint32_t fill_bag(struct bag *bag, struct heldout *heldout, size_t first,
     }
     for (size_t w = 0; w < heldout->words.len; w++)
         heldout->slots[heldout->words.items[w].word] = 0;
-    if (heldout->words.len * heldout->model->topics.count > HELDOUT_CELLS_MOST)
+    if (heldout->words.len * heldout->shared->model->topics.count > HELDOUT_CELLS_MOST)
         fail_at(at, "the document's distinct words times the model's topics exceed %d; split it",
                 HELDOUT_CELLS_MOST);
-    return bag_load(bag, &heldout->cache, heldout->words.items, heldout->words.len);
+    return bag_load(bag, &heldout->shared->cache, heldout->words.items, heldout->words.len);
 }
 
 static double lower_bound(struct heldout *heldout, struct bag *bag)
 {
-    const struct prior *prior = &heldout->model->prior;
+    const struct prior *prior = &heldout->shared->model->prior;
     return prior->kind == PRIOR_DIRICHLET ? variational_dirichlet(bag, prior, heldout->centre)
                                           : variational_logistic(bag, prior, heldout->centre);
 }
 
 static struct estimate sample(const struct heldout *heldout, struct bag *bag, uint64_t number)
 {
-    const struct prior *prior = &heldout->model->prior;
-    size_t particles = heldout->settings->particles;
+    const struct prior *prior = &heldout->shared->model->prior;
+    size_t particles = heldout->shared->settings->particles;
     if (bag->mixture.topics == 1)
         return (struct estimate){bag->log_scale, 0};
-    struct random random = random_stream(heldout->settings->seed, number);
+    struct random random = random_stream(heldout->shared->settings->seed, number);
     return prior->kind == PRIOR_DIRICHLET ? particle_dirichlet(bag, prior, particles, &random)
                                           : particle_logistic(bag, prior, particles, &random);
 }
@@ -113,7 +123,7 @@ static struct estimate sample(const struct heldout *heldout, struct bag *bag, ui
 // prior, and the softmax of the posterior mean under a logistic normal one.
 static double complete(struct heldout *heldout, struct bag *seen, struct bag *hidden)
 {
-    bool dirichlet = heldout->model->prior.kind == PRIOR_DIRICHLET;
+    bool dirichlet = heldout->shared->model->prior.kind == PRIOR_DIRICHLET;
     lower_bound(heldout, seen);
     double total = 0;
     for (size_t k = 0; k < hidden->mixture.topics; k++)
@@ -126,19 +136,21 @@ static double complete(struct heldout *heldout, struct bag *seen, struct bag *hi
 struct heldout_score heldout_document(struct heldout *heldout, struct span tokens, uint64_t number,
                                       struct place at)
 {
-    enum heldout_method method = heldout->settings->method;
+    enum heldout_method method = heldout->shared->settings->method;
     size_t step = method == HELDOUT_COMPLETION ? 2 : 1;
     struct heldout_score score = {.documents = 1, .oov = look_up_tokens(heldout, tokens, at)};
     score.tokens = heldout->tokens.len / step;
     if (!score.tokens)
         return score;
 
+    score.scored_documents = 1;
+    score.token_squares = (double)score.tokens * (double)score.tokens;
     uint32_t impossible = fill_bag(&heldout->bag, heldout, 0, step, at);
     if (method == HELDOUT_COMPLETION && impossible == STRTAB_NONE)
         impossible = fill_bag(&heldout->hidden, heldout, 1, step, at);
     if (impossible != STRTAB_NONE) {
         score.loglik = -INFINITY;
-        score.impossible = strtab_key(&heldout->model->words, impossible);
+        score.impossible = strtab_key(&heldout->shared->model->words, impossible);
     } else if (method == HELDOUT_PARTICLE) {
         struct estimate estimate = sample(heldout, &heldout->bag, number);
         score.loglik = estimate.loglik;
@@ -151,8 +163,45 @@ struct heldout_score heldout_document(struct heldout *heldout, struct span token
     return score;
 }
 
+bool heldout_fit(struct heldout *heldout, struct span tokens, struct place at)
+{
+    look_up_tokens(heldout, tokens, at);
+    if (heldout->tokens.len && fill_bag(&heldout->bag, heldout, 0, 1, at) != STRTAB_NONE) {
+        size_t kept = 0;
+        for (size_t i = 0; i < heldout->tokens.len; i++) {
+            uint32_t word = heldout->tokens.items[i];
+            heldout->tokens.items[kept] = word;
+            kept += !isinf(model_word_ratios(heldout->shared->model, word, heldout->centre));
+        }
+        heldout->tokens.len = kept;
+        if (kept)
+            fill_bag(&heldout->bag, heldout, 0, 1, at);
+    }
+    if (heldout->tokens.len)
+        lower_bound(heldout, &heldout->bag);
+    return heldout->tokens.len;
+}
+
+// Measures the residuals from another mean log-likelihood of a token. Sums that are kept about the
+// mean lose nothing to cancellation.
+static struct heldout_score recentred(struct heldout_score score, double rate)
+{
+    double shift = score.tokens ? rate - score.loglik / (double)score.tokens : 0;
+    score.residual_squares += shift * (shift * score.token_squares - 2 * score.residuals_by_tokens);
+    score.residuals_by_tokens -= shift * score.token_squares;
+    return score;
+}
+
 void heldout_score_add(struct heldout_score *total, const struct heldout_score *part)
 {
+    if (part->tokens) {
+        double rate = (total->loglik + part->loglik) / (double)(total->tokens + part->tokens);
+        struct heldout_score old = recentred(*total, rate), new = recentred(*part, rate);
+        total->residual_squares = old.residual_squares + new.residual_squares;
+        total->residuals_by_tokens = old.residuals_by_tokens + new.residuals_by_tokens;
+        total->token_squares += part->token_squares;
+        total->scored_documents += part->scored_documents;
+    }
     total->documents += part->documents;
     total->tokens += part->tokens;
     total->oov += part->oov;
@@ -170,6 +219,17 @@ double heldout_log_perplexity(const struct heldout_score *score)
 double heldout_perplexity(const struct heldout_score *score)
 {
     return score->tokens ? portable_exp(heldout_log_perplexity(score)) : NAN;
+}
+
+double heldout_perplexity_error(const struct heldout_score *total)
+{
+    double documents = (double)total->scored_documents, perplexity = heldout_perplexity(total);
+    if (documents < 2 || !isfinite(perplexity))
+        return NAN;
+    // The variance of a ratio estimator. The residuals hold the particles' noise too, but a few
+    // documents may show less of it than the particles do.
+    double between = total->residual_squares * documents / (documents - 1);
+    return perplexity * sqrt(MAX(between, total->variance)) / (double)total->tokens;
 }
 
 void heldout_note_oov(const struct heldout_score *total, const struct heldout_settings *settings,

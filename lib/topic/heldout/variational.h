@@ -9,6 +9,9 @@
 double variational_dirichlet(struct bag *bag, const struct prior *prior, double *centre);
 double variational_logistic(struct bag *bag, const struct prior *prior, double *centre);
 
+// After variational_dirichlet, brings `centre` from about three digits to about seven.
+void variational_refine(const struct bag *bag, const struct prior *prior, double *centre);
+
 // Starts from an even split of the tokens, as lda-c does, and runs `round` until the expected
 // counts settle. A round sets the shares from the expected counts.
 void variational_iterate(struct bag *bag, void (*round)(void *context, struct mixture *mixture),

@@ -16,6 +16,7 @@ struct pass {
     struct heldout_settings settings;
     struct token_rules rules;
     struct spellings spellings;
+    struct heldout_model *models;
     struct heldout_score *totals; // by model
 };
 
@@ -46,7 +47,7 @@ static void *start(void *context)
     worker->tokenizer = tokenizer_new(&pass->rules);
     worker->scorers = NEW_ARRAY(struct heldout, pass->report->models.len);
     for (size_t i = 0; i < pass->report->models.len; i++)
-        heldout_init(&worker->scorers[i], pass->report->models.items[i], &pass->settings);
+        heldout_init(&worker->scorers[i], &pass->models[i]);
     return worker;
 }
 
@@ -140,6 +141,9 @@ void report_perplexity(struct report *report, struct reader *heldout)
     // A model of whole words can't predict stems.
     if (job->rules.stem && (job->stemmed || vocabulary_holds_stems(&pass.shared, job->rules.stem)))
         pass.rules.stem = job->rules.stem;
+    pass.models = NEW_ARRAY(struct heldout_model, report->models.len);
+    for (size_t i = 0; i < report->models.len; i++)
+        heldout_model_init(&pass.models[i], report->models.items[i], &pass.settings);
     map_run(&(struct map_job){.context = &pass,
                               .batch_bytes = BATCH_BYTES,
                               .start = start,
@@ -152,5 +156,8 @@ void report_perplexity(struct report *report, struct reader *heldout)
     add_remark(report, &pass, reader_name(heldout));
     spellings_release(&pass.spellings);
     strtab_release(&pass.shared);
+    for (size_t i = 0; i < report->models.len; i++)
+        heldout_model_release(&pass.models[i]);
+    free(pass.models);
     free(pass.totals);
 }

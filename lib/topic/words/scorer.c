@@ -64,13 +64,6 @@ static void finish(void *context, void *scratch)
     free(scratch);
 }
 
-void scorer_run(const struct scorer *scorer, const struct cli *cli, const char *path)
-{
-    struct stream topics = cli_stream(cli, STREAM_TOPICS, path);
-    topics.text_field = cli->text_field;
-    score_topic_stream(scorer, topics, cli->format, cli->threads);
-}
-
 void score_topic_stream(const struct scorer *scorer, struct stream topics,
                         struct score_format format, size_t threads)
 {
@@ -80,7 +73,7 @@ void score_topic_stream(const struct scorer *scorer, struct stream topics,
         scored_header_add(output_buf(), header->labels, scorer->column, header->text);
     struct map_job job = {
         .context = &(struct scoring){scorer, format},
-        .batch_bytes = BATCH_BYTES,
+        .batch_bytes = scorer->batch_bytes ? scorer->batch_bytes : BATCH_BYTES,
         .start = start,
         .each_record = score_topic,
         .finish = finish,

@@ -1,13 +1,15 @@
 // What the scorers share: the topics stream is written again, with a score before the words.
 #pragma once
 
-#include "run/cli.h"
+#include "base/number.h"
+#include "io/reader.h"
 #include "topic/words/topics.h"
 
 struct scorer {
     const char *column; // its name in a header
     size_t top_words;
-    bool is_sum; // a short topic's score is not comparable with the others', which is noted
+    bool is_sum;        // a short topic's score is not comparable with the others', which is noted
+    size_t batch_bytes; // of topics, for a thread at a time; 0 suits a quick score
     void *context;
     // Called from any thread, with the topic's words in order. NaN is NA, and needs a note_at why.
     double (*score)(void *context, const struct record *topic, const struct strtab *words);
@@ -15,8 +17,6 @@ struct scorer {
 
 void score_topic_stream(const struct scorer *scorer, struct stream topics,
                         struct score_format format, size_t threads);
-// Scores the topics at `path`, or with NULL those of the main input.
-void scorer_run(const struct scorer *scorer, const struct cli *cli, const char *path);
 
 // The rows and the header, for a tool that reads its topics in another way.
 void scored_row_add(struct buf *out, struct span labels, double score, struct span words,

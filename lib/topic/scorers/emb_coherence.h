@@ -1,0 +1,16 @@
+// Embedding coherence: the mean cosine between the vectors of a topic's words.
+#pragma once
+
+#include "topic/coherence/coherence.h"
+
+#define EMB_COHERENCE_COLUMN "emb_coherence"
+
+// Lists the file's words; a vector is read when a topic needs it. Threads share it.
+struct emb_coherence *emb_coherence_open(const char *path, enum missing_words missing);
+void emb_coherence_close(struct emb_coherence *coherence);
+
+// Words are looked up folded, and a vector of zeros counts as none. NaN with fewer than two words
+// to score. Unless it is NULL, `lacking` gets the place in `words` of the first word that has no
+// vector, or STRTAB_NONE.
+double emb_coherence_score(const struct emb_coherence *coherence, const struct strtab *words,
+                           uint32_t *lacking);
