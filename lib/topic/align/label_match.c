@@ -5,7 +5,7 @@
 #include "base/portable_math.h"
 #include "base/strtab_sort.h"
 
-void label_counts_add_pair(struct label_counts *counts, struct span pair, uint64_t documents)
+static void add_pair(struct label_counts *counts, struct span pair, uint64_t documents)
 {
     uint32_t id = strtab_add(&counts->pairs, pair);
     if (id == counts->documents.len)
@@ -13,12 +13,32 @@ void label_counts_add_pair(struct label_counts *counts, struct span pair, uint64
     counts->documents.items[id] += documents;
 }
 
+static bool is_missing(struct span name)
+{
+    return !name.len || span_is(name, "NA");
+}
+
 void label_counts_add(struct label_counts *counts, struct span class, struct span cluster)
 {
+    class = span_trim(class);
+    cluster = span_trim(cluster);
+    if (is_missing(class)) {
+        counts->without_class++;
+        return;
+    }
+    counts->without_cluster += is_missing(cluster);
     counts->key.len = 0;
     buf_add_field(&counts->key, class, '\t');
-    buf_add(&counts->key, cluster);
-    label_counts_add_pair(counts, buf_span(&counts->key), 1);
+    buf_add(&counts->key, is_missing(cluster) ? SPAN("") : cluster);
+    add_pair(counts, buf_span(&counts->key), 1);
+}
+
+void label_counts_merge(struct label_counts *counts, const struct label_counts *more)
+{
+    for (uint32_t id = 0; id < more->pairs.count; id++)
+        add_pair(counts, strtab_key(&more->pairs, id), more->documents.items[id]);
+    counts->without_class += more->without_class;
+    counts->without_cluster += more->without_cluster;
 }
 
 void label_counts_release(struct label_counts *counts)

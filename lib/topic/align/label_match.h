@@ -7,13 +7,14 @@
 struct label_counts {
     struct strtab pairs; // class⇥cluster
     ARRAY(uint64_t) documents;
+    uint64_t without_class, without_cluster;
     struct buf key;
 };
 
-// Neither name holds a tab.
+// Neither name holds a tab. One that is empty or NA is missing. A document with no class is left
+// out. Those with no cluster make one of their own, so that a model gains nothing by skipping them.
 void label_counts_add(struct label_counts *counts, struct span class, struct span cluster);
-// The same for `documents` at once, given as class⇥cluster.
-void label_counts_add_pair(struct label_counts *counts, struct span pair, uint64_t documents);
+void label_counts_merge(struct label_counts *counts, const struct label_counts *more);
 void label_counts_release(struct label_counts *counts);
 
 // NMI and ARI are scikit-learn's. All four are NaN for no documents.

@@ -1,0 +1,14 @@
+// topic-align: two files of topics become a row for each matched pair.
+#pragma once
+
+#include "base/number.h"
+#include "io/reader.h"
+
+struct align_job {
+    struct stream first, second;
+    size_t top_words;
+    bool header; // write one
+    struct score_format format;
+};
+
+void align_streams(const struct align_job *job);

@@ -1,0 +1,7 @@
+// label-match: rows that end in a class and a cluster become one row of measures.
+#pragma once
+
+#include "base/number.h"
+#include "io/reader.h"
+
+void label_match_stream(struct stream stream, struct score_format format, size_t threads);
