@@ -1,0 +1,287 @@
+#include "link/phrase/phrase.h"
+
+#include "base/unicode.h"
+#include "text/stem.h"
+#include "text/tokens.h"
+
+enum {
+    REMEMBERED_BYTES_MOST = 16 << 20,
+    SYMBOL_LETTERS_MOST = 3, // "Rh-" is negative, but "Gold-" waits for the rest of a compound
+    MINUS_SIGN = 0x2212,
+    PRIME = 0x2032
+};
+
+// Where the reading of a folded text stands.
+struct scan {
+    struct phraser *phraser;
+    const char *start, *at, *end;
+    const char *word_end; // of the last word
+    size_t word_len;
+    bool after_break, has_content;
+    enum {
+        AFFIRMED,
+        NEXT_NEGATED,
+        CLAUSE_NEGATED
+    } negation;
+};
+
+static bool is_small_letter(char byte)
+{
+    return byte >= 'a' && byte <= 'z';
+}
+
+static uint32_t add_type(struct phraser *phraser, struct span form, enum word_kind kind)
+{
+    struct word_type type = {.form = strtab_add(&phraser->spellings, form), .kind = kind};
+    type.stem = kind == WORD_PLAIN && phraser->stemmer
+                    ? strtab_add(&phraser->spellings, stemmer_stem(phraser->stemmer, form))
+                    : type.form;
+    return (uint32_t)ARRAY_PUSH(phraser->types, type);
+}
+
+static void add_word(struct scan *scan, struct span word)
+{
+    struct phraser *phraser = scan->phraser;
+    uint32_t type = strtab_add(&phraser->seen, word);
+    if (type == phraser->types.len) {
+        phraser->form.len = 0;
+        enum word_kind kind = add_word_form(&phraser->form, word, &phraser->language);
+        add_type(phraser, buf_span(&phraser->form), kind);
+    }
+    enum word_kind kind = phraser->types.items[type].kind;
+    if (scan->after_break || (scan->negation && span_is(word, "with")))
+        scan->negation = AFFIRMED;
+    bool negated = scan->negation && is_content(kind) && kind != WORD_NEGATION;
+    ARRAY_PUSH(phraser->words, (struct phrase_word){type, negated, scan->after_break});
+    if (kind == WORD_NEGATION)
+        scan->negation = span_is(word, "non") ? NEXT_NEGATED : CLAUSE_NEGATED;
+    else if (scan->negation == NEXT_NEGATED)
+        scan->negation = AFFIRMED;
+    scan->has_content |= is_content(kind);
+    scan->after_break = false;
+    scan->word_end = scan->at;
+    scan->word_len = word.len;
+}
+
+// The character at `at`, or a space at the end.
+static uint32_t peek(const struct scan *scan, const char *at)
+{
+    return at < scan->end ? utf8_next(&at) : ' ';
+}
+
+static bool is_digit(uint32_t point)
+{
+    return point >= '0' && point <= '9';
+}
+
+static bool is_letter_or_digit(uint32_t point)
+{
+    if (point < 0x80)
+        return is_small_letter((char)point) || is_digit(point);
+    return unicode_kind(point) != UNICODE_OTHER;
+}
+
+static bool stands_alone(const char *character)
+{
+    return is_lone_letter(&(struct splitter){0}, (struct span){character, 1});
+}
+
+// A run keeps to Greek or to other letters. In a script without spaces, it is one letter.
+static struct span take_letters(struct scan *scan)
+{
+    const char *first = scan->at;
+    uint32_t point = utf8_next(&scan->at);
+    bool is_greek = point >= 0x80 && is_greek_letter(point);
+    bool is_alone = point >= 0x80 && stands_alone(first);
+    for (;;) {
+        while (!is_greek && !is_alone && scan->at < scan->end && is_small_letter(*scan->at))
+            scan->at++;
+        point = peek(scan, scan->at);
+        enum unicode_kind kind = point < 0x80 ? UNICODE_OTHER : unicode_kind(point);
+        if (kind == UNICODE_OTHER ||
+            (kind == UNICODE_LETTER &&
+             (is_alone || stands_alone(scan->at) || is_greek_letter(point) != is_greek)))
+            return span_between(first, scan->at);
+        utf8_next(&scan->at);
+    }
+}
+
+static void read_letters(struct scan *scan)
+{
+    struct span word = take_letters(scan), rest = span_between(scan->at, scan->end);
+    bool is_english = scan->phraser->language.is_english;
+    if (is_english && span_is(word, "w") && span_starts_with(rest, SPAN("/"))) {
+        bool without =
+            span_starts_with(rest, SPAN("/o")) && !is_letter_or_digit(peek(scan, rest.data + 2));
+        if (without || peek(scan, rest.data + 1) == ' ') {
+            scan->at += 1 + without;
+            word = without ? SPAN("without") : SPAN("with");
+        }
+    } else if (word.len > 6 && span_starts_with(word, SPAN("non")) && is_english) {
+        add_word(scan, SPAN("non"));
+        word = span_skip(word, 3);
+    } else if (word.len - 2 < 3 && word.data[0] == 'i' && strchr("abcd", word.data[word.len - 1]) &&
+               span_choice((struct span){word.data, word.len - 1}, "i|ii|iii|iv") >= 0) {
+        add_word(scan, (struct span){word.data, word.len - 1}); // "type IIb"
+        word = span_skip(word, word.len - 1);
+    }
+    add_word(scan, word);
+}
+
+// What a comma between digits is: a decimal point, a mark of thousands ('\0'), or else itself, as
+// in the locants of "3,7-dimethyl" and in "types 1,2".
+static char read_comma(const struct scan *scan, struct span before)
+{
+    struct span after = span_between(scan->at + 1, scan->end);
+    size_t digits = span_leading_digits(after);
+    uint32_t next = peek(scan, after.data + digits);
+    if (span_is(before, "0"))
+        return '.';
+    if (scan->phraser->language.is_english)
+        return digits == 3 ? '\0' : ',';
+    return next == '-' || next == ',' ? ',' : '.';
+}
+
+static void read_number(struct scan *scan)
+{
+    struct buf *number = &scan->phraser->number;
+    number->len = 0;
+    for (; scan->at < scan->end; scan->at++) {
+        char byte = *scan->at;
+        if (!is_ascii_digit(byte)) {
+            if ((byte != '.' && byte != ',') || !is_digit(peek(scan, scan->at + 1)))
+                break;
+            if (byte == ',' && (byte = read_comma(scan, buf_span(number))) == ',')
+                break;
+        }
+        if (byte)
+            buf_add_char(number, byte);
+    }
+    if (scan->end - scan->at >= 2 && span_choice((struct span){scan->at, 2}, "st|nd|rd|th") >= 0 &&
+        !is_letter_or_digit(peek(scan, scan->at + 2)))
+        scan->at += 2;
+    add_word(scan, buf_span(number));
+}
+
+// A hyphen is a minus if it ends a number or a symbol, starts a number, or is all of a bracket.
+static bool is_minus(const struct scan *scan, const char *hyphen, uint32_t next)
+{
+    char before = hyphen > scan->start ? hyphen[-1] : ' ';
+    if (before == ' ' || before == '(')
+        return is_digit(next) || (before == '(' && next == ')');
+    if (next >= 0x80 || !strchr(" )/,;", (int)next))
+        return false;
+    return before == '/' || (hyphen == scan->word_end &&
+                             (is_ascii_digit(before) || scan->word_len <= SYMBOL_LETTERS_MOST));
+}
+
+// An apostrophe is a prime after a number, a letter or a prime. "'s" goes, and "'t" is "not".
+static void read_apostrophe(struct scan *scan, const char *apostrophe, uint32_t next)
+{
+    if (apostrophe != scan->word_end)
+        return;
+    if ((next == 's' || next == 't') && !is_letter_or_digit(peek(scan, scan->at + 1))) {
+        scan->at++;
+        if (next == 't' && scan->phraser->language.is_english)
+            add_word(scan, SPAN("not"));
+    } else if (is_ascii_digit(apostrophe[-1]) ||
+               (scan->word_len == 1 && !is_letter_or_digit(next))) {
+        add_word(scan, SPAN("'"));
+    }
+}
+
+static void read_punctuation(struct scan *scan)
+{
+    const char *first = scan->at;
+    uint32_t point = utf8_next(&scan->at), next = peek(scan, scan->at);
+    bool is_ascii = point < 0x80;
+    if (point == '-' || point == MINUS_SIGN || (point >= 0x2010 && point <= 0x2013)) {
+        if (is_minus(scan, first, next))
+            add_word(scan, SPAN("-"));
+    } else if (point == '\'' || point == PRIME || point == 0x2019) {
+        read_apostrophe(scan, first, next);
+    } else if (is_ascii ? strchr("+#%&*<=>", (int)point) != NULL
+                        : point == 0xb1 || (point >= 0x2190 && point < 0x2300)) {
+        add_word(scan, span_between(first, scan->at)); // also ±, arrows and mathematical signs
+    } else if (is_ascii && strchr(",.;:()[]!?", (int)point)) {
+        scan->after_break = true;
+    }
+}
+
+// Folding makes "ss" of a sharp s, but where it can't be German it is a beta typed without Greek.
+static struct span with_betas(struct buf *copy, struct span text)
+{
+    copy->len = 0;
+    if (!span_find(text, '\x9f'))
+        return text;
+    buf_add(copy, text);
+    for (size_t i = 0; i + 1 < text.len; i++) {
+        char before = i ? text.data[i - 1] : ' ', after = i + 2 < text.len ? text.data[i + 2] : ' ';
+        if (span_starts_with(span_skip(text, i), SPAN("ß")) && !is_small_letter(before) &&
+            !is_utf8_tail(before) && !(after >= 'A' && after <= 'Z'))
+            memcpy(copy->data + i, "β", 2);
+    }
+    return buf_span(copy);
+}
+
+// The whole text as one word. It is remembered with a space before it, which no other word has.
+static void read_as_one_word(struct phraser *phraser)
+{
+    phraser->words.len = phraser->form.len = 0;
+    buf_add_char(&phraser->form, ' ');
+    buf_add(&phraser->form, buf_span(&phraser->folded));
+    uint32_t type = strtab_add(&phraser->seen, buf_span(&phraser->form));
+    if (type == phraser->types.len)
+        add_type(phraser, buf_span(&phraser->form), WORD_PLAIN);
+    ARRAY_PUSH(phraser->words, (struct phrase_word){.type = type});
+}
+
+void phrase_read(struct phraser *phraser, struct span text)
+{
+    if (phraser->seen.bytes.len > REMEMBERED_BYTES_MOST) {
+        strtab_clear(&phraser->seen);
+        strtab_clear(&phraser->spellings);
+        phraser->types.len = 0;
+    }
+    phraser->words.len = phraser->folded.len = 0;
+    fold_name(&phraser->folder, with_betas(&phraser->unfolded, text), &phraser->folded);
+    text = buf_span(&phraser->folded);
+    struct scan scan = {phraser, text.data, text.data, .end = span_end(text)};
+    while (scan.at < scan.end) {
+        char byte = *scan.at;
+        bool starts_fraction =
+            byte == '.' && is_digit(peek(&scan, scan.at + 1)) && scan.at != scan.word_end;
+        if (byte == ' ')
+            scan.at++;
+        else if (is_ascii_digit(byte) || starts_fraction)
+            read_number(&scan);
+        else if (is_letter_or_digit(peek(&scan, scan.at)))
+            read_letters(&scan);
+        else
+            read_punctuation(&scan);
+    }
+    if (!scan.has_content && text.len)
+        read_as_one_word(phraser);
+}
+
+void phraser_init(struct phraser *phraser, const struct language *language)
+{
+    *phraser = (struct phraser){.language = *language};
+    if (language_has_stems(language))
+        phraser->stemmer = stemmer_new(language->name);
+}
+
+void phraser_release(struct phraser *phraser)
+{
+    if (phraser->stemmer)
+        stemmer_free(phraser->stemmer);
+    folder_release(&phraser->folder);
+    buf_release(&phraser->unfolded);
+    buf_release(&phraser->folded);
+    buf_release(&phraser->number);
+    buf_release(&phraser->form);
+    strtab_release(&phraser->seen);
+    strtab_release(&phraser->spellings);
+    free(phraser->types.items);
+    free(phraser->words.items);
+}
