@@ -11,6 +11,8 @@
 #define LOG_TEN_LOW 0x1.76aaa2b05ba96p-24
 #define LOG_TEN (LOG_TEN_HIGH + LOG_TEN_LOW)
 
+#define ASCII_ZEROS 0x3030303030303030
+
 enum {
     EXPONENT_MOST = 1000000000,
     TENS = 326 // 10^325 scales the least normal double to 17 digits
@@ -23,16 +25,16 @@ struct decimal {
 };
 
 // If the next eight bytes are all digits, gives their value. Each product joins groups in pairs.
-static bool eight_digits_at(const char *at, uint64_t *value)
+static inline bool eight_digits_at(const char *at, uint64_t *value)
 {
     uint64_t bytes;
     memcpy(&bytes, at, sizeof bytes);
-    uint64_t ones = bytes - 0x3030303030303030;
+    uint64_t ones = bytes - ASCII_ZEROS;
     if ((ones | (bytes + 0x4646464646464646)) & 0x8080808080808080)
         return false;
-    uint64_t twos = (ones * 10 + (ones >> 8)) & 0x00ff00ff00ff00ff;
-    uint64_t fours = (twos * 100 + (twos >> 16)) & 0x0000ffff0000ffff;
-    *value = (fours * 10000 + (fours >> 32)) & 0xffffffff;
+    uint64_t twos = ones * (10 << 8 | 1) >> 8 & 0x00ff00ff00ff00ff;
+    uint64_t fours = twos * (100 << 16 | 1) >> 16 & 0x0000ffff0000ffff;
+    *value = fours * ((uint64_t)10000 << 32 | 1) >> 32;
     return true;
 }
 
@@ -149,18 +151,21 @@ void buf_add_weight_from_log(struct buf *buf, double logarithm)
 
 // 10^n as its first 128 bits, good to about 114, and the power of two of the first.
 static struct {
-    unsigned __int128 bits;
+    uint64_t high, low;
     int twos;
 } tens[TENS];
 
 static void fill_tens(void)
 {
-    tens[0].bits = (unsigned __int128)1 << 127;
-    for (size_t n = 1; n < TENS; n++) {
-        unsigned __int128 product = (tens[n - 1].bits >> 4) * 10;
-        int shift = !(product >> 127);
-        tens[n].bits = product << shift;
-        tens[n].twos = tens[n - 1].twos + 4 - shift;
+    unsigned __int128 bits = (unsigned __int128)1 << 127;
+    for (int n = 0, twos = 0; n < TENS; n++) {
+        tens[n].high = (uint64_t)(bits >> 64);
+        tens[n].low = (uint64_t)bits;
+        tens[n].twos = twos;
+        bits = (bits >> 4) * 10;
+        int shift = !(bits >> 127);
+        bits <<= shift;
+        twos += 4 - shift;
     }
 }
 
@@ -168,25 +173,34 @@ static void fill_tens(void)
 // rounding is too close to call.
 static bool seventeen_digits(double value, struct decimal *number)
 {
-    const uint64_t limit = 100000000000000000, half = (uint64_t)1 << 63, doubt = 1 << 16;
+    const uint64_t limit = 100000000000000000, top = (uint64_t)1 << 63;
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    uint64_t mantissa = bits << 11 | half;
+    uint64_t mantissa = bits << 11 | top;
     int twos = (int)(bits >> 52) - 1023;
-    // The exponent is that of the power of two, or one more.
-    for (int exponent = twos * 78913 >> 18;; exponent++) {
-        size_t n = (size_t)(16 - exponent);
-        unsigned __int128 product = (tens[n].bits >> 64) * mantissa +
-                                    ((unsigned __int128)(uint64_t)tens[n].bits * mantissa >> 64);
-        // Put the point between the two halves.
-        product >>= 62 - twos - tens[n].twos;
-        uint64_t fraction = (uint64_t)product;
-        *number = (struct decimal){(uint64_t)(product >> 64) + (fraction > half), exponent};
-        if (fraction - (half - doubt) <= 2 * doubt)
-            return false;
-        if (number->digits < limit)
-            return true;
-    }
+    // The exponent is that of the power of two, or one more. Scale for the second.
+    int exponent = (twos * 78913 >> 18) + 1, n = 16 - exponent;
+    unsigned __int128 scaled = (unsigned __int128)tens[n].high * mantissa +
+                               (uint64_t)((unsigned __int128)tens[n].low * mantissa >> 64);
+    // Put the point between the two halves, and make up for a digit too few.
+    int shift = (62 - twos - tens[n].twos) & 63;
+    scaled >>= shift;
+    bool is_short = (uint64_t)(scaled >> 64) < limit / 10;
+    scaled *= 1 + 9 * (uint64_t)is_short;
+    uint64_t fraction = (uint64_t)scaled, doubt = 1 << 20;
+    *number = (struct decimal){(uint64_t)(scaled >> 64) + (fraction >> 63), exponent - is_short};
+    return fraction - (top - doubt) > 2 * doubt && number->digits < limit;
+}
+
+// Writes the digits after the first, and returns the end of those that are not trailing zeros.
+static char *put_sixteen_digits(char *out, uint64_t digits)
+{
+    uint64_t front = eight_digits(digits / 100000000 % 100000000);
+    uint64_t back = eight_digits(digits % 100000000);
+    memcpy(out, &(uint64_t){front | ASCII_ZEROS}, 8);
+    memcpy(out + 8, &(uint64_t){back | ASCII_ZEROS}, 8);
+    return back ? out + 16 - __builtin_clzll(back) / 8
+                : out + (front ? 8 - __builtin_clzll(front) / 8 : 0);
 }
 
 void buf_add_weight(struct buf *buf, double weight)
@@ -198,22 +212,28 @@ void buf_add_weight(struct buf *buf, double weight)
         buf_add_real(buf, weight, DIGITS_EXACT);
         return;
     }
-    // Write the digits, leaving room before them for the point, or for "0.000".
-    bool is_fixed = number.exponent >= -4;
-    int64_t whole_digits = is_fixed ? number.exponent + 1 : 1;
-    char *start = buf_reserve(buf, BUF_SLACK);
-    memcpy(start, "0.000000", 8); // NOLINT(bugprone-not-null-terminated-result)
-    buf->len += whole_digits > 0 ? 1 : (size_t)(2 - whole_digits);
-    buf_add_count(buf, number.digits);
-    for (int64_t i = 0; i < whole_digits; i++) {
-        start[i] = start[i + 1];
-        start[i + 1] = '.';
+    char *out = buf_reserve(buf, BUF_SLACK), *end;
+    char first = (char)('0' + number.digits / 10000000000000000);
+    if (number.exponent < 0 && number.exponent >= -4) {
+        memcpy(out, &(char[8]){'0', '.', '0', '0', '0'}, 8);
+        out[1 - number.exponent] = first;
+        end = put_sixteen_digits(out + 2 - number.exponent, number.digits);
+    } else {
+        // Write d.ddd, and move the point along for a number of 10 or more.
+        out[0] = first;
+        end = put_sixteen_digits(out + 2, number.digits);
+        char *point = out + 1;
+        for (; point - out <= number.exponent; point++)
+            point[0] = point[1];
+        *point = '.';
+        end = end > point + 1 ? end : point;
     }
-    while (buf->data[buf->len - 1] == '0')
-        buf->len--;
-    buf->len -= buf->data[buf->len - 1] == '.';
-    if (!is_fixed) {
-        buf_add(buf, number.exponent > -10 ? SPAN("e-0") : SPAN("e-"));
-        buf_add_count(buf, (uint64_t)-number.exponent);
+    if (number.exponent < -4) {
+        unsigned size = (unsigned)-number.exponent;
+        memcpy(end, &(char[4]){'e', '-', (char)('0' + size / 100)}, 4);
+        end += 4 + (size >= 100);
+        end[-2] = (char)('0' + size / 10 % 10);
+        end[-1] = (char)('0' + size % 10);
     }
+    buf->len = (size_t)(end - buf->data);
 }

@@ -25,17 +25,23 @@ static void print_weights(void *context, size_t number, size_t thread, struct bu
     size_t count = MIN(TASK_WORDS, printing->npy->columns - first);
     double *weights = alloc_resize(NULL, count, sizeof *weights);
     npy_part_of_row(printing->npy, topic, first, count, weights);
+    struct buf name = {0};
+    buf_add_count(&name, topic);
     for (size_t i = 0; i < count; i++) {
         struct span word = strtab_key(printing->vocabulary, (uint32_t)(first + i));
         if (!(weights[i] >= 0 && weights[i] <= WEIGHT_MOST))
             fail_at((struct place){printing->npy->name, 0}, "topic %zu gives %s the weight %g%s",
                     topic, quoted(word).text, weights[i],
                     weights[i] < 0 ? "; if that is a logarithm, save numpy.exp of it" : "");
-        model_row_start(out, topic, word);
+        buf_add_short_field(out, buf_span(&name), '\t');
+        buf_add_short_field(out, word, '\t');
         buf_add_weight(out, weights[i]);
         buf_add_char(out, '\n');
     }
+    buf_release(&name);
     free(weights);
+    if (first + count == printing->npy->columns)
+        npy_forget_row(printing->npy, topic);
 }
 
 static void write_weights(const struct npy *npy, const struct strtab *vocabulary, size_t threads)

@@ -1,6 +1,8 @@
 #include "io/npy.h"
 
 #include <math.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/number.h"
 #include "base/unicode.h"
@@ -171,6 +173,17 @@ void npy_part_of_row(const struct npy *npy, size_t row, size_t first, size_t cou
         convert(npy, row, first, count, 4, out);
     else
         convert(npy, row, first, count, 8, out);
+}
+
+void npy_forget_row(const struct npy *npy, size_t row)
+{
+    if (!npy->file.mapped || npy->by_column)
+        return;
+    size_t page = (size_t)sysconf(_SC_PAGESIZE), bytes = npy->columns * npy->value_bytes;
+    size_t start = (size_t)(npy->values - npy->file.data) + row * bytes;
+    size_t first_page = start / page, end_page = (start + bytes) / page;
+    madvise((char *)npy->file.data + first_page * page, (end_page - first_page) * page,
+            MADV_DONTNEED);
 }
 
 void npy_close(struct npy *npy)

@@ -22,4 +22,6 @@ void npy_adopt(struct npy *npy, struct source *source);
 // Writes `columns` values, which may be NaN or infinite. Thread-safe.
 void npy_row(const struct npy *npy, size_t row, double *out);
 void npy_part_of_row(const struct npy *npy, size_t row, size_t first, size_t count, double *out);
+// Says that the row won't be read again soon, so a mapped file need not stay in memory.
+void npy_forget_row(const struct npy *npy, size_t row);
 void npy_close(struct npy *npy);

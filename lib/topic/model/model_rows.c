@@ -51,7 +51,10 @@ static void end_stretch(struct gatherer *gatherer, struct place at, struct batch
     buf_add_bytes(&batch->out, &stretch, sizeof stretch);
     buf_add(&batch->out, buf_span(&gatherer->topic));
     buf_add(&batch->out, buf_span(&gatherer->weights));
-    buf_add(&batch->out, buf_span(&gatherer->text));
+    if (stretch.count && span_find(buf_span(&gatherer->text), ' '))
+        buf_add_word(&batch->out, buf_span(&gatherer->text));
+    else
+        buf_add(&batch->out, buf_span(&gatherer->text));
     gatherer->weights.len = gatherer->text.len = 0;
     batch_answered(batch);
 }
@@ -80,8 +83,7 @@ static void gather_batch(void *context, void *scratch, struct batch *batch)
         }
         if (line.word.len) {
             buf_add_bytes(&gatherer->weights, &line.weight, sizeof line.weight);
-            buf_add_word(&gatherer->text, line.word);
-            buf_add_char(&gatherer->text, '\n');
+            buf_add_short_field(&gatherer->text, line.word, '\n');
         } else {
             buf_add(&gatherer->text, line.parameter);
             end_stretch(gatherer, record.at, batch);
