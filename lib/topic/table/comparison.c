@@ -21,8 +21,8 @@ static struct sample add_model(struct column *column, const struct run_score *sc
     struct sample own = sample_of(shown, runs.len);
     struct sample tested = sample_of(ranked, scored ? runs.len : 0);
     free(shown);
-    column->models[column->values.len] =
-        (struct model_score){.scored = scored / count, .sd = sqrt(own.variance), .p = NAN};
+    column->models[column->values.len] = (struct model_score){
+        .scored = scored / count, .unscored = unscored / count, .sd = sqrt(own.variance), .p = NAN};
     ARRAY_PUSH(column->values, own.mean);
     *merit = (struct merit){direction_of(column) * tested.mean, unscored / count, 0};
     return tested;
@@ -39,8 +39,12 @@ static bool test_rivals(struct column *column, const struct sample *samples, siz
     bool all_differ = true;
     for (size_t model = 0; model < models; model++) {
         column->models[model].p = p[model];
-        all_differ &= model == leader || !samples[model].count || p[model] < SIGNIFICANCE;
+        if (model != leader && samples[model].count && !(p[model] < SIGNIFICANCE)) {
+            column->models[model].may_be_best = true;
+            all_differ = false;
+        }
     }
+    column->models[leader].may_be_best = !all_differ;
     free(p);
     return all_differ;
 }

@@ -23,7 +23,7 @@ static const struct legend legends[] = {
      .meaning = "The sum over a topic's words of how frequent each is in it and how rare in the "
                 "other topics (FREX, as in R's stm).",
      .is_sum = true},
-    {.name = "ref_npmi", .meaning = "c_npmi in the reference corpus."},
+    {.name = "ref_c_npmi", .meaning = "c_npmi in the reference corpus."},
     {.name = "ref_c_v", .meaning = "c_v in the reference corpus."},
     {.name = "u_mass", .meaning = "UMass coherence as gensim has it: a mean over pairs."},
     {.name = "pmi",

@@ -34,9 +34,8 @@ static void add_topic_stability(struct score_table *table)
 void score_table_write(struct score_table *table, const struct table_style *style)
 {
     static table_layout *const layouts[] = {
-        [TABLE_TEXT] = layout_text,
-        [TABLE_HTML] = layout_html,
-        [TABLE_TSV] = layout_tsv,
+        [TABLE_TEXT] = layout_text,         [TABLE_HTML] = layout_html,   [TABLE_TSV] = layout_tsv,
+        [TABLE_MARKDOWN] = layout_markdown, [TABLE_LATEX] = layout_latex,
     };
     score_table_summarise(table);
     if (table->stability && style->format == TABLE_HTML)

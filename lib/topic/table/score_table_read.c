@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "topic/table/file_names.h"
 #include "topic/table/score_legend.h"
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "io/reader.h"
-#include "topic/table/file_names.h"
 #include "topic/table/score_sheets.h"
 
 struct table_input {

@@ -13,10 +13,11 @@ enum column_kind {
 
 // What a summary knows of one model's score, besides its value.
 struct model_score {
-    double scored; // topics that have it, in a mean run
-    double sd;     // over the runs
-    double p;      // against the model that ranks first
-    bool is_best;  // it ranks first, and no test leaves that in doubt
+    double scored, unscored; // topics, in a mean run
+    double sd;               // over the runs
+    double p;                // against the model that ranks first
+    bool is_best;            // it ranks first, and no test leaves that in doubt
+    bool may_be_best;        // there is no best, and it is first or can't be told from the first
 };
 
 struct column {

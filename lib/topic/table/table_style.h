@@ -22,7 +22,7 @@ struct table_style {
 // clang-format off
 #define OPTIONS_TABLE_STYLE(style) \
     OPTION_TEXT(0, "by", "A,B", &(style)->by, "the labels that name each topic's model"), \
-    OPTION_CHOICE(0, "format", "text|html|tsv", &(style)->format, \
+    OPTION_CHOICE(0, "format", "text|html|tsv|markdown|latex", &(style)->format, \
                   "the layout (text)"), \
     OPTION_FLAG(0, "summary", &(style)->summary_only, "leave out the topics"), \
     OPTION_TEXT(0, "sort", "SCORE", &(style)->sort, "put the best topics first"), \

@@ -1,7 +1,7 @@
-#include "topic/table/score_page.h"
+#include "topic/table/page_assets.h"
 
 // A shaded cell has --r, its rank from 0 (the worst) to 1.
-const char score_page_style[] =
+const char page_style[] =
     ":root { color-scheme: light dark; --paper: #fff; --ink: #1b2430; --soft: #556070;\n"
     "  --rule: #e1e5eb; --tint: 33 130 196; --depth: .55 }\n"
     "@media screen and (prefers-color-scheme: dark) {\n"
@@ -40,8 +40,40 @@ const char score_page_style[] =
     "th[aria-sort] button::after { opacity: 1 }\n"
     "th[aria-sort=ascending] button::after { content: '\\25b4' }\n"
     "svg { display: block; overflow: visible }\n"
-    "circle { fill: rgb(var(--tint) / .5) }\n"
-    "line { stroke: var(--ink); stroke-width: 2 }\n"
+    ".strip circle { fill: rgb(var(--tint) / .5) }\n"
+    ".strip line { stroke: var(--ink); stroke-width: 2 }\n"
+    ".wide { overflow-x: auto; margin-bottom: .5rem }\n"
+    "#models th, #models td { padding-inline: .55rem }\n"
+    "#models td { vertical-align: top }\n"
+    "sup { display: inline-block; width: 0; line-height: 0 }\n"
+    ".caveats { margin: .8rem 0; padding: .5rem 1rem; border-left: 4px solid #e69f00;\n"
+    "  background: rgb(230 159 0 / .12) }\n"
+    ".caveats p { color: inherit }\n"
+    "details { color: var(--soft); font-size: .8rem; word-spacing: normal; contain: inline-size }\n"
+    "summary { cursor: pointer; white-space: nowrap; overflow: hidden; text-overflow: ellipsis }\n"
+    "summary span + span::before { content: '\\b7\\a0' }\n"
+    "ol { margin: .2rem 0; padding-left: 1.6rem }\n"
+    ".plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(18rem, 1fr));\n"
+    "  gap: 1rem 1.5rem; margin-top: .8rem }\n"
+    ".pair { grid-template-columns: repeat(auto-fill, minmax(min(30rem, 100%), 1fr)) }\n"
+    "figure { margin: 0; break-inside: avoid }\n"
+    "figcaption { font-weight: 600 }\n"
+    "figcaption span { color: var(--soft); font-size: .8rem; font-weight: 400 }\n"
+    "text { fill: var(--soft); font-size: 11px; text-anchor: middle }\n"
+    "text.y { text-anchor: end }\n"
+    "text.tag { text-anchor: start }\n"
+    "path { fill: none; stroke: var(--c); stroke-width: 1.4 }\n"
+    "path.grid { stroke: var(--rule); stroke-width: 1 }\n"
+    "path.base { stroke: var(--soft); stroke-width: 1 }\n"
+    "g circle { fill: var(--c) }\n"
+    ".faint { opacity: .55 }\n"
+    "g:hover circle { stroke: var(--ink); stroke-width: 1.5 }\n"
+    ".series span { display: inline-block; margin-right: 1rem; color: var(--ink) }\n"
+    ".series i { display: inline-block; width: .65rem; height: .65rem; margin-right: .35rem;\n"
+    "  border-radius: 50%; background: var(--c) }\n"
+    ".s0 { --c: #1f7fc4 } .s1 { --c: #d55e00 } .s2 { --c: #009e73 } .s3 { --c: #cc79a7 }\n"
+    ".s4 { --c: #e69f00 } .s5 { --c: #56b4e9 } .s6 { --c: #8466c9 } .s7 { --c: #8c8c8c }\n"
+    ".s8 { --c: #a0522d } .s9 { --c: #94ad1f }\n"
     ".axis { display: flex; justify-content: space-between }\n"
     "input { float: right; width: 15rem; padding: .25rem .5rem; color: inherit; background: none;\n"
     "  font: 400 14px/1.3 Inter, system-ui, sans-serif; border: 1px solid var(--rule);\n"
@@ -53,7 +85,7 @@ const char score_page_style[] =
     "@media print { input { display: none } th { position: static } body { font-size: 9pt } }\n";
 
 // The first click puts the best first. NA stays last, and equal rows keep their first order.
-const char score_page_script[] =
+const char page_script[] =
     "const collator = new Intl.Collator(undefined, {numeric: true});\n"
     "for (const table of document.querySelectorAll('table')) {\n"
     "  const body = table.tBodies[0], rows = [...body.rows];\n"
@@ -77,7 +109,7 @@ const char score_page_script[] =
     "  const wanted = event.target.value.toLowerCase().split(' ');\n"
     "  for (const row of document.querySelectorAll('#topics tbody tr')) {\n"
     "    const text = [...row.querySelectorAll('.label, .words')]\n"
-    "        .map(cell => cell.textContent.toLowerCase()).join(' ');\n"
+    "        .map(cell => cell.firstChild?.textContent.toLowerCase()).join(' ');\n"
     "    row.hidden = !wanted.every(word => text.includes(word));\n"
     "  }\n"
     "});\n";
