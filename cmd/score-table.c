@@ -12,6 +12,7 @@ int main(int argc, char **argv)
     const struct option_row options[] = {
         OPTION_TEXT(0, "names", "A,B,...", &input.names,
                     "name all the fields, or those just before the words"),
+        OPTION_FLAG(0, "irbo", &table.irbo, "add irbo, a diversity that weighs words by rank"),
         OPTION_TOP_WORDS(&table.top_words),
         OPTIONS_TABLE_STYLE(&style),
         OPTIONS_END,

@@ -57,8 +57,8 @@ static void relax_row(struct matcher *matcher, uint32_t row, int64_t distance)
     }
 }
 
-// The nearest open column, if it is nearer than the end.
-static const struct match_column *settle_nearest(struct matcher *matcher)
+// The nearest open column, if it is nearer than the end; else UNMATCHED.
+static uint32_t settle_nearest(struct matcher *matcher)
 {
     uint32_t *reached = matcher->reached;
     size_t nearest = SIZE_MAX;
@@ -70,11 +70,11 @@ static const struct match_column *settle_nearest(struct matcher *matcher)
         }
     }
     if (nearest == SIZE_MAX)
-        return NULL;
+        return UNMATCHED;
     uint32_t id = reached[nearest];
     reached[nearest] = reached[matcher->settled_count];
     reached[matcher->settled_count++] = id;
-    return &matcher->columns[id];
+    return id;
 }
 
 static void add_row(struct matcher *matcher, uint32_t new_row)
@@ -85,8 +85,8 @@ static void add_row(struct matcher *matcher, uint32_t new_row)
     matcher->column_of_row[new_row] = UNMATCHED;
     offer_end(matcher, new_row, UNMATCHED, 0);
     relax_row(matcher, new_row, 0);
-    for (const struct match_column *column; (column = settle_nearest(matcher));)
-        relax_row(matcher, column->row, column->distance);
+    for (uint32_t id; (id = settle_nearest(matcher)) != UNMATCHED;)
+        relax_row(matcher, matcher->columns[id].row, matcher->columns[id].distance);
 
     // Move profit into prices, so that every edge of the path has length 0.
     matcher->profits[new_row] = -matcher->end_distance;

@@ -12,7 +12,8 @@ enum {
 };
 
 // \@nodocument is \relax inside a document. pdfTeX stops at a character that it has no glyph for,
-// so \lpchar shows the code point there. \lpfit shrinks a wide table if graphicx is loaded.
+// so \lpchar shows the code point there. \lpwrap leaves a cell ragged.
+// \lpfit shrinks a wide table if graphicx is loaded.
 static const char prologue[] =
     "% For \\input, with the packages booktabs and (to fit the page) graphicx; or compile it "
     "alone.\n"
@@ -22,6 +23,7 @@ static const char prologue[] =
     "\\providecommand\\lpchar[2]{{\\def\\TextSymbolUnavailable##1{[U+#2]}\\ifdefined\\Umathchar#1"
     "\\else\n"
     "  \\ifcsname u8:\\detokenize{#1}\\endcsname#1\\else[U+#2]\\fi\\fi}}\n"
+    "\\providecommand\\lpwrap{\\rightskip0pt plus8em\\relax}\n"
     "\\providecommand\\lpfit[1]{\\sbox0{#1}\\ifdim\\wd0>\\linewidth\\ifdefined\\resizebox\n"
     "  \\sbox0{\\resizebox{\\linewidth}{!}{\\usebox0}}\\fi\\fi\\usebox0}\n";
 
@@ -120,6 +122,7 @@ static void write_sheet(const struct sheet *sheet, const size_t *order,
             size_t row = order ? order[place] : place, tallest = 1;
             for (size_t i = 0; i < sheet->columns.len; i++) {
                 buf_add(out, span_of(i ? " & " : ""));
+                buf_add(out, span_of(lines_of_cell(columns[i], row) > 1 ? "\\lpwrap " : ""));
                 add_typeset_cell(out, columns[i], row, decimals[i], style, &latex);
                 tallest = MAX(tallest, lines_of_cell(columns[i], row));
             }

@@ -82,8 +82,10 @@ static int compare_values(const void *first, const void *second)
 // Sorts them for the mean too, so that runs with the same scores tie in any order.
 static double centre_of(double *values, size_t count, bool median)
 {
+    if (!count)
+        return NAN;
     qsort(values, count, sizeof *values, compare_values);
-    return median && count ? values[(count - 1) / 2] / 2 + values[count / 2] / 2
+    return median ? values[(count - 1) / 2] / 2 + values[count / 2] / 2
                            : sample_of(values, count).mean;
 }
 
