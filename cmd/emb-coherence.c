@@ -1,32 +1,22 @@
-#include <math.h>
-
 #include "io/output.h"
 #include "topic/scorers/emb_coherence.h"
 #include "topic/words/scorer_tool.h"
 
 struct scoring {
     struct emb_coherence *vectors;
-    enum missing_words missing;
+    struct unscored unscored;
 };
 
 static double score(void *context, const struct record *topic, const struct strtab *words)
 {
-    const struct scoring *scoring = context;
-    uint32_t lacking;
-    double mean = emb_coherence_score(scoring->vectors, words, &lacking);
-    if (lacking != STRTAB_NONE)
-        note_at(topic->at, "%s has no vector, so %s", quoted(strtab_key(words, lacking)).text,
-                scoring->missing == MISSING_NA ? "the topic has no score without --missing skip"
-                : isnan(mean)                  ? "the topic has too few words for a score"
-                                               : "it is left out");
-    else if (isnan(mean))
-        note_at(topic->at, "the topic has fewer than two words, so it has no score");
-    return mean;
+    struct scoring *scoring = context;
+    return emb_coherence_explained(scoring->vectors, words, topic->at, &scoring->unscored);
 }
 
 int main(int argc, char **argv)
 {
     struct scoring scoring = {0};
+    enum missing_words missing = MISSING_NA;
     struct scorer scorer = {.column = EMB_COHERENCE_COLUMN,
                             .top_words = TOP_WORDS_DEFAULT,
                             .batch_bytes = 4 << 10,
@@ -37,7 +27,7 @@ int main(int argc, char **argv)
         OPTION_TEXT('v', "vectors", "FILE", &vectors_path, "word2vec, fastText or GloVe vectors"),
         OPTION_TOPICS(&topics_path),
         OPTION_TOP_WORDS(&scorer.top_words),
-        OPTION_CHOICE(0, "missing", "na|skip", &scoring.missing,
+        OPTION_CHOICE(0, "missing", "na|skip", &missing,
                       "what to do about a word that has no vector (na)"),
         OPTIONS_END,
     };
@@ -54,8 +44,9 @@ int main(int argc, char **argv)
         fail_usage("give the word vectors with -v");
     cli_check_inputs(&cli, "-v", vectors_path, "-t", topics_path);
 
-    scoring.vectors = emb_coherence_open(vectors_path, scoring.missing);
+    scoring.vectors = emb_coherence_open(vectors_path, missing);
     scorer_run(&scorer, &cli, topics_path);
+    unscored_explain(&scoring.unscored, missing == MISSING_SKIP);
     emb_coherence_close(scoring.vectors);
     return output_close();
 }

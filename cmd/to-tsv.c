@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "import/formats.h"
 #include "io/output.h"
 #include "run/format_tool.h"
@@ -17,7 +19,7 @@ static struct span join(struct picker *picker)
 
 int main(int argc, char **argv)
 {
-    struct import_job job = {.smoothing = 0.5, .concentration = 1};
+    struct import_job job = {.smoothing = NAN, .concentration = NAN};
     enum {
         TYPES,
         SCOPES,
@@ -48,7 +50,7 @@ int main(int argc, char **argv)
         OPTION_FLAG(0, "outliers", &job.outliers, "bertopic: keep topic -1"),
         OPTION_TEXT(0, "vocab", "FILE", &job.vocabulary, "a trainer's words, one a line, in order"),
         OPTION_TEXT(0, "alpha", "A,B", &job.alpha, "npy: the prior, of all topics or of each"),
-        OPTION_REAL(0, "smoothing", "X", &job.smoothing, 0, 1e9, "hdp: added to each count (0.5)"),
+        OPTION_REAL(0, "smoothing", "X", &job.smoothing, 0, 1e9, "hdp: added to each count (eta)"),
         OPTION_REAL(0, "concentration", "X", &job.concentration, 1e-9, 1e9,
                     "hdp: the prior's total (1)"),
         OPTIONS_END,

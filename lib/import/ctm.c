@@ -80,15 +80,16 @@ void import_ctm(const struct import_job *job)
     struct buf path = {0};
     struct strtab vocabulary = {0};
     vocabulary_read(&vocabulary, job->vocabulary, true);
-    size_t topics =
-        model_summary_read(model_file_open(job, "-param.txt", &path), &vocabulary).topics;
+    struct model_summary summary =
+        model_summary_read(model_file_open(job, "-param.txt", &path), &vocabulary);
+    size_t topics = summary.topics;
     buf_release(&path);
     write_parameter(job, "mean", topics, false);
     write_parameter(job, "cov", topics, true);
 
-    struct numbers file = numbers_open(job, "-log-beta.dat", topics * vocabulary.count);
+    struct numbers file = numbers_open(job, "-log-beta.dat", topics * summary.words);
     for (size_t topic = 0; topic < topics; topic++)
-        for (uint32_t word = 0; word < vocabulary.count; word++) {
+        for (uint32_t word = 0; word < summary.words; word++) {
             struct span text = next_number(&file);
             model_write_log_weight(topic, strtab_key(&vocabulary, word),
                                    model_log_weight(text, file.record.at));

@@ -13,7 +13,7 @@ struct import_job {
     bool no_header, no_quotes, documents, suppressed, outliers;
     struct span types, scopes, languages, sources; // split by commas; empty if not given
     const char *vocabulary, *alpha;
-    double smoothing, concentration;
+    double smoothing, concentration; // NaN if not given
 };
 
 // The path of each file, or with none "-", and then NULL.

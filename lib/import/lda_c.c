@@ -4,16 +4,16 @@
 
 #include "import/model_files.h"
 
-static void write_topic(size_t topic, const struct record *record, const struct strtab *vocabulary)
+static void write_topic(size_t topic, const struct record *record, const struct strtab *vocabulary,
+                        size_t words)
 {
     size_t count = 0;
     for (struct span rest = record->line, number; take_word(&rest, &number); count++)
-        if (count < vocabulary->count)
+        if (count < words)
             model_write_log_weight(topic, strtab_key(vocabulary, (uint32_t)count),
                                    model_log_weight(number, record->at));
-    if (count != vocabulary->count)
-        fail_at(record->at, "%zu numbers, but the vocabulary has %u words", count,
-                vocabulary->count);
+    if (count != words)
+        fail_at(record->at, "%zu numbers, but num_terms is %zu", count, words);
 }
 
 void import_lda_c(const struct import_job *job)
@@ -29,7 +29,7 @@ void import_lda_c(const struct import_job *job)
     struct reader *reader = model_file_open(job, ".beta", &path);
     size_t topic = 0;
     for (struct record record; reader_next(reader, &record); topic++)
-        write_topic(topic, &record, &vocabulary);
+        write_topic(topic, &record, &vocabulary, summary.words);
     if (topic != summary.topics)
         fail("%s: %zu topics, but num_topics is %" PRIu64, path.data, topic, summary.topics);
     // All together, so that a copy that is cut off lacks its prior.

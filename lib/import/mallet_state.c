@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "import/model_files.h"
-#include "topic/model/prior.h"
 
 struct cell {
     uint32_t topic, word;
@@ -34,23 +33,15 @@ static struct span header_line(struct reader *reader, const char *start, struct 
     return span_skip(record.line, strlen(start));
 }
 
-static double prior_value(struct span text, struct place at)
-{
-    double value = model_number(text, at);
-    if (value < 0 || value > ALPHA_MOST)
-        fail_at(at, "alpha and beta must be from 0 to %g, not %s", ALPHA_MOST, quoted(text).text);
-    return value;
-}
-
 static void read_header(struct state *state, struct reader *reader)
 {
     struct place at;
     header_line(reader, "#doc source pos typeindex type topic", &at);
     for (struct span rest = header_line(reader, "#alpha :", &at), number;
          take_word(&rest, &number);)
-        ARRAY_PUSH(state->alpha, prior_value(number, at));
+        ARRAY_PUSH(state->alpha, model_prior_value(number, at));
     struct span beta = span_trim(header_line(reader, "#beta :", &at));
-    state->beta = prior_value(beta, at);
+    state->beta = model_prior_value(beta, at);
 }
 
 static struct cell *cell_of(struct state *state, uint32_t topic, uint32_t word, uint64_t type_index)

@@ -45,10 +45,24 @@ double model_log_weight(struct span text, struct place at)
     return value;
 }
 
+double model_prior_value(struct span text, struct place at)
+{
+    double value = model_number(text, at);
+    if (value < 0 || value > ALPHA_MOST)
+        fail_at(at, "a prior must be from 0 to %g, not %s", ALPHA_MOST, quoted(text).text);
+    return value;
+}
+
+void note_unused_words(const struct strtab *vocabulary, size_t words, struct place at)
+{
+    if (words < vocabulary->count)
+        note_at(at, "the model has only the first %zu of the vocabulary's %u words", words,
+                vocabulary->count);
+}
+
 struct model_summary model_summary_read(struct reader *reader, const struct strtab *vocabulary)
 {
     struct model_summary summary = {0};
-    uint64_t terms = 0;
     for (struct record record; reader_next(reader, &record);) {
         struct span name, value = record.line;
         take_word(&value, &name);
@@ -57,7 +71,7 @@ struct model_summary model_summary_read(struct reader *reader, const struct strt
         if (span_is(name, "num_topics"))
             good = parse_count(value, &summary.topics) && summary.topics < UINT32_MAX;
         else if (span_is(name, "num_terms"))
-            good = parse_count(value, &terms);
+            good = parse_count(value, &summary.words);
         else if (span_is(name, "alpha"))
             good = parse_real(value, &summary.alpha) && summary.alpha > 0 &&
                    summary.alpha <= ALPHA_MOST;
@@ -65,16 +79,17 @@ struct model_summary model_summary_read(struct reader *reader, const struct strt
             fail_at(record.at, "%s can't be %s", quoted(name).text, quoted(value).text);
     }
     struct place file = {reader_name(reader), 0};
-    if (!summary.topics || !terms)
+    if (!summary.topics || !summary.words)
         fail_at(file, "num_topics or num_terms is missing, or 0");
-    if (terms != vocabulary->count)
-        fail_at(file, "the model has %" PRIu64 " words, but the vocabulary has %u", terms,
+    if (summary.words > vocabulary->count)
+        fail_at(file, "the model has %" PRIu64 " words, but the vocabulary has %u", summary.words,
                 vocabulary->count);
+    note_unused_words(vocabulary, summary.words, file);
     reader_close(reader);
     return summary;
 }
 
-void model_row_start(struct buf *out, size_t topic, struct span word)
+static void model_row_start(struct buf *out, size_t topic, struct span word)
 {
     buf_add_count(out, topic);
     buf_add_char(out, '\t');

@@ -97,6 +97,28 @@ def test_hdp_smooths_counts_and_shares_out_the_concentration():
     assert 1 < float(rows(run("perplex -m model.tsv", "river loan bank\n").out)[1][5]) < 16
 
 
+def test_hdp_faster_has_its_own_smoothing_and_keeps_its_settings():
+    Path("final.topics").write_text("10 0 2 0\n0 0 4 0\n")
+
+    def settings(arguments):
+        text = run(f"to-tsv hdp --vocab words {arguments}").out
+        return parameters_of(text, "default")[0] + parameters_of(text, "alpha")[1]
+
+    assert settings("topics.dat")[0] == 0.5
+    assert settings("final.topics") == settings("<final.topics") == [0.01, 0.25]
+    Path("final.info").write_text("eta: 0.050000\ngamma: 1.000000\nalpha: 2.000000\n")
+    assert settings("final.topics") == [0.05, 0.5]
+    assert settings("--smoothing 3 final.topics") == [3, 0.5]
+
+
+@pytest.mark.parametrize("name", ["lda-c", "ctm", "hdp"])
+def test_vocabulary_with_words_past_the_training_set(name):
+    wanted = run(COMMANDS[name]).out
+    Path("words").write_text(FILES["words"] + "unseen\n")
+    done = run(COMMANDS[name])
+    assert done.out == wanted and "first 4 of the vocabulary's 5" in done.err
+
+
 def test_npy_prints_weights_in_full():
     matrix = [[1 / (k + 3), 5e-324, 0.0, 1e20 * k] for k in range(40)]
     write_npy(matrix)
@@ -187,6 +209,7 @@ def test_files_saved_on_windows(name):
         ("ctm", "m-log-beta.dat", "-1\n" * 11, "11 numbers where the model needs 12"),
         ("ctm", "m-cov.dat", "1\n" * 9, ":5: more than the 4 numbers"),
         ("hdp", "topics.dat", "1 2 3 4 5\n", "5 counts, but the vocabulary has 4"),
+        ("hdp", "topics.dat", "1 2 3 4\n1 2\n", ":2: 2 counts, but the first topic has 4"),
         ("hdp", "topics.dat", "1 -2 3 4\n", "not a count"),
         ("hdp", "topics.dat", "", "no topic has any words"),
         ("lda-c-corpus", "words", "a\n\nb\n", ":2: a blank line"),

@@ -71,7 +71,7 @@ def test_loglik_of_zero_weight_and_of_what_the_model_lacks():
     done = run("loglik -n 2 -m model.tsv", "0\ta b\n0\ta c\n0\ta d\n0\tc z\n7\ta b\n0\t\n")
     scores = [row[1] for row in rows(done.out)]
     assert scores == [f"{math.log(3 / 16):.6g}", "-inf", "-inf", "NA", "NA", "NA"]
-    assert ":4: no loglik, as 'z' is not in" in done.err and "no topic '7'" in done.err
+    assert ":4: 'z' is not in the model" in done.err and "no topic '7'" in done.err
     fails("loglik -m model.tsv", "needs a label", stdin="a b\n")
 
 

@@ -55,7 +55,7 @@ def test_exclusivity_by_hand():
     done = run("exclusivity -n 2 -m model", "0\ta b\n1\tb d\n0\ta z\n7\ta b\n")
     second = 1 / (0.7 / 0.75 + 0.3 / 0.875) + 1 / (0.7 + 0.3 / 0.875)
     assert scores(done) == pytest.approx([1.75, second, "NA", "NA"], abs=1e-5)
-    assert "no exclusivity, as 'z' is not in model" in done.err and "no topic '7'" in done.err
+    assert "'z' is not in the model" in done.err and "no topic '7'" in done.err
     assert run("top-words -H model | exclusivity -H -m model").out.startswith("topic\texclusivity")
     fails("exclusivity -m model", "needs a label", stdin="a b\n")
 
@@ -85,7 +85,7 @@ def test_emb_coherence_scores_a_topic_whole_or_not_at_all():
     topics = "t\triver WATER river\nt\triver water absent\nt\triver loan nothing\nt\triver\n"
     done = run("emb-coherence -v vectors", topics)
     assert scores(done) == [0.707107, "NA", "NA", "NA"]
-    assert "'absent' has no vector" in done.err and "fewer than two" in done.err
+    assert "'absent' and 'nothing' are not among the vectors" in done.err and "fewer than two" in done.err
     skipping = run("emb-coherence -v vectors --missing skip", topics)
     assert scores(skipping) == [0.707107, 0.707107, 0, "NA"]
     fails("emb-coherence", "with -v", status=2)

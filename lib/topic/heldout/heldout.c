@@ -238,23 +238,32 @@ void heldout_note_oov(const struct heldout_score *total, const struct heldout_se
     uint64_t all = total->oov + total->tokens * (settings->method == HELDOUT_COMPLETION ? 2 : 1);
     if (total->tokens && 3 * total->oov > all)
         note_at(at,
-                "%.0f%% of the tokens are outside the vocabulary, and not scored; give the --stop "
-                "and --stem that training used",
+                "%.0f%% of the tokens are outside the vocabulary, and not scored; is the text "
+                "tokenised as it was for training?",
                 100 * (double)total->oov / (double)all);
+}
+
+void heldout_add_cause(struct repeated_note *cause, const struct heldout_score *score,
+                       const struct model *model, struct place at)
+{
+    if (!score->documents)
+        repeated_note_add(cause, at, "no perplexity, as there are no documents");
+    else if (!score->tokens)
+        repeated_note_add(cause, at,
+                          "no perplexity under %s, as there are no tokens to score (%" PRIu64
+                          " out of vocabulary)",
+                          model->name, score->oov);
+    else if (score->impossible.len)
+        repeated_note_add(
+            cause, at,
+            "every topic of %s gives %s a weight of zero, so the perplexity is infinite; "
+            "smooth the model, or leave out the word",
+            model->name, quoted(score->impossible).text);
 }
 
 void heldout_explain(const struct heldout_score *score, const struct model *model, struct place at)
 {
-    if (!score->documents)
-        note_at(at, "no perplexity, as there are no documents");
-    else if (!score->tokens)
-        note_at(at,
-                "no perplexity under %s, as there are no tokens to score (%" PRIu64
-                " out of vocabulary)",
-                model->name, score->oov);
-    else if (score->impossible.len)
-        note_at(at,
-                "every topic of %s gives %s a weight of zero, so the perplexity is infinite; "
-                "smooth the model, or leave out the word",
-                model->name, quoted(score->impossible).text);
+    struct repeated_note cause = {0};
+    heldout_add_cause(&cause, score, model, at);
+    repeated_note_tell(&cause);
 }

@@ -1,6 +1,7 @@
 // The likelihood of held-out documents under a model.
 #pragma once
 
+#include "base/repeated_note.h"
 #include "topic/heldout/bag.h"
 #include "topic/words/word_scan.h"
 
@@ -107,3 +108,6 @@ void heldout_note_oov(const struct heldout_score *total, const struct heldout_se
                       struct place at);
 // Says on standard error why a score is infinite or has no perplexity, if that is so.
 void heldout_explain(const struct heldout_score *score, const struct model *model, struct place at);
+// The same for one of many documents.
+void heldout_add_cause(struct repeated_note *cause, const struct heldout_score *score,
+                       const struct model *model, struct place at);

@@ -13,6 +13,7 @@ struct heldout_run {
     const struct heldout_job *job;
     struct heldout_model shared;
     struct heldout_score total;
+    struct repeated_note empty, impossible; // of documents that have a row of their own
 };
 
 static void *start(void *context)
@@ -44,6 +45,8 @@ static struct heldout_score run_pass(const struct heldout_job *job, struct corpu
     pass.start = start;
     pass.finish = finish;
     corpus_pass_run(&pass, documents, job->threads);
+    repeated_note_tell(&run.empty);
+    repeated_note_tell(&run.impossible);
     heldout_model_release(&run.shared);
     return run.total;
 }
@@ -83,13 +86,16 @@ static void add_row(struct buf *out, const struct heldout_score *score, struct s
 static void score_document(void *context, void *heldout, const struct record *document,
                            struct span tokens, struct buf *out)
 {
-    const struct heldout_job *job = ((struct heldout_run *)context)->job;
+    struct heldout_run *run = context;
+    const struct heldout_job *job = run->job;
     struct heldout_score score = heldout_document(heldout, tokens, document->index, document->at);
     if (!job->per_document) {
         buf_add_bytes(out, &score, sizeof score);
         return;
     }
-    heldout_explain(&score, job->model, document->at);
+    if (!score.tokens || score.impossible.len)
+        heldout_add_cause(score.tokens ? &run->impossible : &run->empty, &score, job->model,
+                          document->at);
     buf_add(out, document->labels);
     add_row(out, &score, job->format);
 }
@@ -131,11 +137,13 @@ void write_perplexity(const struct heldout_job *job)
 static void fit_document(void *context, void *heldout, const struct record *document,
                          struct span tokens, struct buf *out)
 {
-    const struct heldout_job *job = ((struct heldout_run *)context)->job;
+    struct heldout_run *run = context;
+    const struct heldout_job *job = run->job;
     const struct strtab *topics = &job->model->topics;
     struct doc_topics fit = doc_topics_fit(heldout, tokens, job->weights, document->at);
     if (fit.topic == STRTAB_NONE)
-        note_at(document->at, "no topic, as %s knows no word of the document", job->model->name);
+        repeated_note_add(&run->empty, document->at,
+                          "no topic, as %s knows no word of the document", job->model->name);
     buf_add(out, document->labels);
     if (!job->weights)
         buf_add_field(

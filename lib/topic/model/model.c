@@ -80,14 +80,6 @@ static uint32_t topic_to_score(const struct model *model, struct span name,
     return STRTAB_NONE;
 }
 
-uint32_t model_topic_of_row(const struct model *model, const struct record *row,
-                            const struct strtab *words, const char *score)
-{
-    if (row->fields < 2)
-        fail_at(row->at, "the topic needs a label, its name in the model, as top-words writes it");
-    return topic_to_score(model, record_field(row, 0), words, score, row->at);
-}
-
 double model_topic_loglik(const struct model *model, struct span topic, const struct strtab *words,
                           struct place at)
 {

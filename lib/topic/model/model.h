@@ -62,10 +62,6 @@ double model_loglik(const struct model *model, uint32_t topic, const struct strt
 // logarithm of that largest. If that is -inf, `ratios` means nothing.
 double model_word_ratios(const struct model *model, uint32_t word, double *ratios);
 
-// The topic that a row of a topics stream names in its first label, if the model has it and all of
-// `words`. Else STRTAB_NONE, with a note that there is no `score`.
-uint32_t model_topic_of_row(const struct model *model, const struct record *row,
-                            const struct strtab *words, const char *score);
-// The same by the topic's name, and then model_loglik, or NaN.
+// model_loglik for the topic of this name; NaN, with a note, if the model lacks it or a word.
 double model_topic_loglik(const struct model *model, struct span topic, const struct strtab *words,
                           struct place at);

@@ -81,3 +81,15 @@ double emb_coherence_score(const struct emb_coherence *coherence, const struct s
     bool has_score = first_lacking == STRTAB_NONE || coherence->missing == MISSING_SKIP;
     return has_score && found > 1 ? cosines / (found * (found - 1) / 2) : NAN;
 }
+
+double emb_coherence_explained(const struct emb_coherence *coherence, const struct strtab *words,
+                               struct place at, struct unscored *unscored)
+{
+    uint32_t lacking;
+    double score = emb_coherence_score(coherence, words, &lacking);
+    if (lacking != STRTAB_NONE)
+        unscored_add(unscored, at, strtab_key(words, lacking), "not among the vectors");
+    if (isnan(score) && (lacking == STRTAB_NONE || coherence->missing == MISSING_SKIP))
+        unscored_add(unscored, at, SPAN(""), "has fewer than two words with a vector");
+    return score;
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "topic/coherence/coherence.h"
+#include "topic/words/unscored.h"
 
 #define EMB_COHERENCE_COLUMN "emb_coherence"
 
@@ -14,3 +15,6 @@ void emb_coherence_close(struct emb_coherence *coherence);
 // vector, or STRTAB_NONE.
 double emb_coherence_score(const struct emb_coherence *coherence, const struct strtab *words,
                            uint32_t *lacking);
+// The same, adding to `unscored` whatever keeps the topic from a whole score.
+double emb_coherence_explained(const struct emb_coherence *coherence, const struct strtab *words,
+                               struct place at, struct unscored *unscored);

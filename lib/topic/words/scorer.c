@@ -2,8 +2,12 @@
 
 #include <math.h>
 
+#include "base/repeated_note.h"
 #include "io/output.h"
 #include "run/map.h"
+
+#define SHORT_TOPIC \
+    "the topic has %zu word%s, not %zu, so its sum is not comparable with a longer one's"
 
 enum {
     BATCH_BYTES = 16 << 10
@@ -12,6 +16,7 @@ enum {
 struct scoring {
     const struct scorer *scorer;
     struct score_format format;
+    struct repeated_note short_topics;
 };
 
 void scored_row_add(struct buf *out, struct span labels, double score, struct span words,
@@ -33,10 +38,7 @@ void scored_header_add(struct buf *out, struct span labels, const char *column, 
 void note_short_topic(struct place at, size_t words, size_t top_words)
 {
     if (words < top_words)
-        note_at(at,
-                "the topic has %zu word%s, not %zu, so its sum is not comparable with a longer "
-                "one's",
-                words, words == 1 ? "" : "s", top_words);
+        note_at(at, SHORT_TOPIC, words, words == 1 ? "" : "s", top_words);
 }
 
 static void *start(void *context)
@@ -47,13 +49,14 @@ static void *start(void *context)
 
 static void score_topic(void *context, void *scratch, const struct record *topic, struct buf *out)
 {
-    const struct scoring *scoring = context;
+    struct scoring *scoring = context;
     const struct scorer *scorer = scoring->scorer;
     struct strtab *words = scratch;
     topic_words(topic->text, scorer->top_words, words);
     double score = scorer->score(scorer->context, topic, words);
-    if (scorer->is_sum && !isnan(score))
-        note_short_topic(topic->at, words->count, scorer->top_words);
+    if (scorer->is_sum && !isnan(score) && words->count < scorer->top_words)
+        repeated_note_add(&scoring->short_topics, topic->at, SHORT_TOPIC, (size_t)words->count,
+                          words->count == 1 ? "" : "s", scorer->top_words);
     scored_row_add(out, topic->labels, score, topic->text, scoring->format);
 }
 
@@ -71,13 +74,15 @@ void score_topic_stream(const struct scorer *scorer, struct stream topics,
     const struct record *header = reader_header(reader);
     if (header)
         scored_header_add(output_buf(), header->labels, scorer->column, header->text);
+    struct scoring scoring = {scorer, .format = format};
     struct map_job job = {
-        .context = &(struct scoring){scorer, format},
+        .context = &scoring,
         .batch_bytes = scorer->batch_bytes ? scorer->batch_bytes : BATCH_BYTES,
         .start = start,
         .each_record = score_topic,
         .finish = finish,
     };
     map_run(&job, reader, threads);
+    repeated_note_tell(&scoring.short_topics);
     reader_close(reader);
 }

@@ -11,7 +11,7 @@ struct scorer {
     bool is_sum;        // a short topic's score is not comparable with the others', which is noted
     size_t batch_bytes; // of topics, for a thread at a time; 0 suits a quick score
     void *context;
-    // Called from any thread, with the topic's words in order. NaN is NA, and needs a note_at why.
+    // Called from any thread, with the topic's words in order. NaN is NA, and the caller says why.
     double (*score)(void *context, const struct record *topic, const struct strtab *words);
 };
 
