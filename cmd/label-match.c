@@ -17,7 +17,6 @@ int main(int argc, char **argv)
     struct cli cli = cli_parse(&tool, argc, argv);
     struct stream stream = cli_stream(&cli, STREAM_TABLE, NULL);
     stream.header = cli.header;
-    stream.header_allowed = true;
     label_match_stream(stream, cli.format, cli.threads);
     return output_close();
 }

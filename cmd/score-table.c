@@ -31,6 +31,7 @@ int main(int argc, char **argv)
     style.scores = cli.format;
     style.digits_given = cli_given(&cli, "digits");
     input.stream = cli_stream(&cli, STREAM_TOPICS, NULL);
+    input.stream.scored = input.stream.whole = true;
     input.by = style.by;
     input.na = cli.format.na;
     table.threads = cli.threads;

@@ -63,7 +63,7 @@ int main(int argc, char **argv)
                    "  mentions      pubtator\n"
                    "  terminology   ctd obo mrconso biosyn scispacy\n"
                    "  model         mallet-state lda-c ctm hdp npy\n"
-                   "  topics        bertopic gensim-topics",
+                   "  topics        topics bertopic gensim-topics",
         .example = "to-tsv csv --columns id,abstract papers.csv > corpus.tsv",
         .options = options,
     };

@@ -1,9 +1,14 @@
 """Runs the built tools as users do."""
 
+import contextlib
+import fcntl
 import functools
 import os
 import subprocess
+import termios
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -79,3 +84,24 @@ def run_everywhere(command, stdin=b"", **options):
         assert other.stdout == results[0].stdout
         assert other.stderr == results[0].stderr
     return results[0]
+
+
+def trickled(command, content):
+    """Runs the command on a pipe in which each line is read before the next comes."""
+    with subprocess.Popen(
+        ["bash", "-o", "pipefail", "-c", command],
+        stdin=-1,
+        stdout=-1,
+        stderr=-1,
+        env=ENV,
+        bufsize=0,
+    ) as tool:
+        with contextlib.suppress(BrokenPipeError):
+            for line in content.encode().splitlines(keepends=True):
+                tool.stdin.write(line)
+                while tool.poll() is None and any(
+                    fcntl.ioctl(tool.stdin, termios.FIONREAD, bytes(4))
+                ):
+                    time.sleep(0.001)
+        out, err = tool.communicate(timeout=600)
+    return SimpleNamespace(returncode=tool.returncode, out=out.decode(), err=err.decode())

@@ -21,9 +21,7 @@ static _Thread_local bool failed_already;
 void diag_init(const char *tool)
 {
     tool_name = tool;
-    // A closed pipe ends us quietly, whatever the parent set; a size limit gets a message.
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_IGN);
+    progress_init(tool);
 }
 
 const char *diag_tool(void)

@@ -8,7 +8,7 @@
 
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 
-// Starts the line with which a failed tool ends its standard output.
+// Starts the line with which a failed tool ends its standard output. Its message follows.
 #define FAILURE_MARK '\x18'
 
 // A place in an input. Line 0 is the file as a whole.

@@ -1,19 +1,24 @@
 #include "base/progress.h"
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
-
-#include "base/diag.h"
 
 enum {
     QUIET_MS = 2000,
     REFRESH_MS = 250
 };
 
+static const char *tool_name;
 static _Atomic int64_t due_ms;
 static atomic_bool visible;
+
+void progress_init(const char *tool)
+{
+    tool_name = tool;
+}
 
 void progress_show(uint64_t done, uint64_t total, const char *unit)
 {
@@ -29,7 +34,7 @@ void progress_show(uint64_t done, uint64_t total, const char *unit)
     char share[32] = "";
     if (total)
         snprintf(share, sizeof share, " of %ju", (uintmax_t)total);
-    fprintf(stderr, "\033[K%s: %ju%s %s\r", diag_tool(), (uintmax_t)done, share, unit);
+    fprintf(stderr, "\033[K%s: %ju%s %s\r", tool_name, (uintmax_t)done, share, unit);
     visible = true;
 }
 

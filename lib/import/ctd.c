@@ -1,6 +1,6 @@
 // The disease (MEDIC) and chemical vocabularies of the Comparative Toxicogenomics Database, as TSV
 // or CSV. A comment names the columns.
-#include "import/csv_row.h"
+#include "io/csv_row.h"
 #include "import/job.h"
 #include "import/rows.h"
 #include "import/text_file.h"

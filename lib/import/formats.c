@@ -11,6 +11,7 @@ static const struct import_format formats[] = {
     {"mrconso", import_mrconso, "language|source|suppressed", NULL},
     {"biosyn", import_biosyn, "", NULL},
     {"scispacy", import_scispacy, "", NULL},
+    {"topics", import_topics, "header", NULL},
     {"bertopic", import_bertopic, "header|encoding|outliers", NULL},
     {"gensim-topics", import_gensim_topics, "header|encoding", NULL},
     {"mallet-state", import_mallet_state, "", NULL},

@@ -2,7 +2,7 @@
 // the log. A topic is a sum such as 0.016*"car" + 0.014*"power"; other text only holds its number.
 #include "base/strtab.h"
 #include "import/job.h"
-#include "import/python_string.h"
+#include "io/python_string.h"
 #include "import/rows.h"
 #include "import/text_file.h"
 #include "io/output.h"

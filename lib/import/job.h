@@ -34,6 +34,7 @@ void import_obo(const struct import_job *job);
 void import_mrconso(const struct import_job *job);
 void import_biosyn(const struct import_job *job);
 void import_scispacy(const struct import_job *job);
+void import_topics(const struct import_job *job);
 void import_bertopic(const struct import_job *job);
 void import_gensim_topics(const struct import_job *job);
 void import_mallet_state(const struct import_job *job);

@@ -8,9 +8,11 @@
 #include <unistd.h>
 
 #include "base/progress.h"
+#include "io/process.h"
 
 enum {
-    FLUSH_BYTES = 128 << 10
+    FLUSH_BYTES = 128 << 10,
+    WRITE_BYTES_MOST = 256 << 10 // so that a stopped tool has little to write before its mark
 };
 
 static const char stdout_name[] = "(standard output)";
@@ -19,7 +21,7 @@ static struct buf pending;
 static void write_all(int fd, const char *name, struct span bytes)
 {
     while (bytes.len) {
-        ssize_t written = write(fd, bytes.data, MIN(bytes.len, INT32_MAX));
+        ssize_t written = write(fd, bytes.data, MIN(bytes.len, WRITE_BYTES_MOST));
         if (written >= 0)
             bytes = span_skip(bytes, (size_t)written);
         else if (errno == EAGAIN)
@@ -79,7 +81,7 @@ int output_close(void)
     output_flush();
     progress_clear();
     // Network file systems report a full disk only now.
-    if (close(STDOUT_FILENO) != 0 && errno != EBADF)
+    if (close(STDOUT_FILENO) != 0)
         fail_errno(stdout_name);
     return 0;
 }
@@ -89,13 +91,7 @@ struct outfile {
     int fd;
     char *target;         // the path with its links followed
     struct buf temporary; // empty for a device or pipe, which is written in place
-    struct cleanup on_failure;
 };
-
-static void remove_temporary(void *context)
-{
-    unlink(((struct outfile *)context)->temporary.data);
-}
 
 static void open_temporary(struct outfile *file, const struct stat *old)
 {
@@ -103,11 +99,9 @@ static void open_temporary(struct outfile *file, const struct stat *old)
     if (!file->target)
         fail_errno(file->name);
     buf_printf(&file->temporary, "%s.tmp-XXXXXX", file->target);
-    file->fd = mkstemp(file->temporary.data);
+    file->fd = process_make_temporary(file->temporary.data);
     if (file->fd < 0)
         fail_errno(file->name);
-    file->on_failure = (struct cleanup){.run = remove_temporary, .context = file};
-    cleanup_add(&file->on_failure);
     mode_t mask = umask(0);
     umask(mask);
     fchmod(file->fd, old ? old->st_mode & 0777 : 0666 & ~mask);
@@ -141,7 +135,7 @@ void outfile_commit(struct outfile *file)
     if (file->temporary.len) {
         if (fsync(file->fd) != 0 || rename(file->temporary.data, file->target) != 0)
             fail_errno(file->name);
-        cleanup_remove(&file->on_failure);
+        process_keep_temporary(file->temporary.data);
     }
     if (file->fd != STDOUT_FILENO && close(file->fd) != 0)
         fail_errno(file->name);

@@ -1,16 +1,19 @@
 #include "io/sniff.h"
 
-#include <math.h>
-
 #include "base/number.h"
+#include "base/words.h"
+#include "io/column_names.h"
 #include "io/packed.h"
-#include "io/sniff_header.h"
+
+enum {
+    NAME_WORDS_MOST = 4, // in the name of a column, such as "top words by weight"
+    VECTOR_NUMBERS_LEAST = 3
+};
 
 void sniff_source(struct source *source)
 {
     struct place at = {source_name(source), 0};
-    if (source_starts_with(source, SPAN("\xff\xfe")) ||
-        source_starts_with(source, SPAN("\xfe\xff")))
+    if (source_is_utf16(source))
         fail_at(at, "this is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
     if (source_starts_with(source, PACKED_MAGIC))
         fail_at(at, "this is a packed index, which goes after -d; are the arguments swapped?");
@@ -24,149 +27,148 @@ void sniff_line_ends(struct place at, struct span line)
         fail_at(at, "the lines end in a carriage return alone; convert them with tr '\\r' '\\n'");
 }
 
-static bool named_csv(const char *file)
+bool sniff_is_header(enum stream_kind kind, struct span row, char separator)
 {
-    struct span name = span_of(file), extension = span_cut_last(&name, '.');
-    if (span_is(extension, "gz"))
-        extension = span_cut_last(&name, '.');
-    return name.len && span_equal_nocase(extension, SPAN("csv"));
-}
-
-static bool is_csv(const struct stream *stream, const struct record *record)
-{
-    struct span line = record->line;
-    if (record->fields > 1 || (!span_find(line, ',') && !span_find(line, ';')))
-        return false;
-    // A topic may be typed with commas, so there a first label must give the table away.
-    size_t digits = span_leading_digits(line);
-    bool numbered_row =
-        digits && digits + 1 < line.len && strchr(",;", line.data[digits]) &&
-        (line.data[digits + 1] == '"' || (stream->kind == STREAM_TOPICS && line.data[0] == '0'));
-    bool unnamed_index = line.len > 1 && line.data[0] == ',' && line.data[1] != ' ';
-    return named_csv(record->at.file) || numbered_row || unnamed_index ||
-           sniff_is_csv_header(stream, line, ',') || sniff_is_csv_header(stream, line, ';');
-}
-
-static bool is_counts(const struct record *record)
-{
-    uint64_t number;
-    struct span window = record_field(record, 0);
-    return record->fields == 4 && parse_count(record->text, &number) &&
-           (!record_field(record, 1).len || !record_field(record, 2).len) &&
-           (span_is(window, "doc") || span_starts_with(window, SPAN("gensim:")) ||
-            parse_count(window, &number));
-}
-
-static bool is_model(const struct record *record)
-{
-    double weight;
-    if (record->fields != 3)
-        return false;
-    if (!record_field(record, 1).len)
-        return span_starts_with(record->text, SPAN("alpha ")) ||
-               span_starts_with(record->text, SPAN("default ")) ||
-               span_starts_with(record->text, SPAN("mean "));
-    return parse_real(record->text, &weight) && isfinite(weight);
-}
-
-// One text may be a number by chance. Counts and models have one, or no word, in every line.
-static bool texts_are_numbers(struct span lines)
-{
-    for (struct span line; span_split(&lines, '\n', &line);) {
-        double number;
-        if (!line_is_blank(line) && !parse_real(span_trim(span_cut_last(&line, '\t')), &number) &&
-            span_cut_last(&line, '\t').len)
-            return false;
+    if (kind == STREAM_TOPICS && names_are_numbered(row, separator))
+        return true;
+    size_t names = 0, usual = 0;
+    bool label_first = false, has_text = false, has_id = false;
+    for (struct span name; span_split(&row, separator, &name); names += name.len || !names) {
+        name = column_name(name);
+        // pandas leaves its column of row numbers unnamed.
+        bool label = is_label_name(name) || (!names && !name.len), text = is_text_name(name);
+        usual += label || text;
+        label_first |= label && !names;
+        has_text |= text && (names || !label);
+        has_id |= span_without_last_digits(name).len < name.len;
     }
-    return true;
-}
-
-static bool is_candidates(const struct record *record)
-{
-    struct span tail[4];
-    double score;
-    if (record->fields < 5)
+    // A topic's words may happen to hold two such names.
+    if (kind == STREAM_TOPICS && (2 * usual < names || (separator != '\t' && !label_first)))
         return false;
-    record_tail(record, 4, tail);
-    if (span_is(tail[0], "0"))
-        return !tail[1].len && !tail[2].len && !tail[3].len;
-    return span_is(tail[0], "1") && parse_real(tail[1], &score) && score <= 1;
+    return names > 1 && has_text && (label_first || (usual > 1 && !has_id));
 }
 
-static const char *outside_format(const struct stream *stream, const struct record *record)
+bool sniff_is_record(struct span row, struct span text)
 {
-    struct span line = span_trim(record->line);
-    if (span_starts_with(line, SPAN("{\"")) || span_starts_with(line, SPAN("[{\"")) ||
-        span_is(line, "{"))
-        return "JSON; convert it with to-tsv jsonl or to-tsv bertopic";
-    if (span_starts_with(line, SPAN("<?xml")) || span_is(line, "<feed>"))
-        return "XML; to-tsv wiki-abstracts converts Wikipedia's abstracts";
-    if (span_starts_with(line, SPAN("format-version:")))
-        return "an ontology; convert it with to-tsv obo";
-    if (span_starts_with(line, SPAN("# The Comparative Toxicogenomics")) ||
-        span_starts_with(line, SPAN("# Fields:")) || span_starts_with(line, SPAN("# DiseaseName")))
-        return "a CTD vocabulary; convert it with to-tsv ctd";
-    if (span_starts_with(line, SPAN("#doc source pos")))
-        return "a MALLET state; convert it with to-tsv mallet-state";
-    if (stream->kind == STREAM_TOPICS && memmem(line.data, line.len, "*\"", 2))
-        return "what gensim prints; convert it with to-tsv gensim-topics";
-    const char *bar = span_find(line, '|');
-    uint64_t pmid;
-    if (bar && parse_count(span_between(line.data, bar), &pmid) &&
-        span_starts_with(span_between(bar, span_end(line)), SPAN("|t|")))
+    struct span label, word;
+    size_t words = 0;
+    while (words <= NAME_WORDS_MOST && take_word(&text, &word))
+        words++;
+    span_split(&row, '\t', &label);
+    label = column_name(label);
+    bool has_id = span_without_last_digits(label).len < label.len;
+    return words > (!row.data || has_id ? 1 : NAME_WORDS_MOST);
+}
+
+bool sniff_is_title(struct span row)
+{
+    struct span first;
+    span_split(&row, '\t', &first);
+    return !span_trim(row).len;
+}
+
+bool sniff_is_row_name(struct span header_line, struct span row_line, struct span last)
+{
+    double number;
+    last = span_trim(last);
+    return span_starts_with(header_line, SPAN("\"")) && span_starts_with(row_line, SPAN("\"")) &&
+           (span_ends_with(row_line, SPAN("\""))
+                ? last.len
+                : parse_real(last, &number) || span_choice(last, "NA|TRUE|FALSE") >= 0);
+}
+
+// Usual names joined by commas or semicolons. In prose, a space would follow those.
+static bool is_csv_header(enum stream_kind kind, struct span line)
+{
+    for (const char *separator = ",;"; *separator; separator++)
+        if (!memmem(line.data, line.len, (char[]){*separator, ' '}, 2) &&
+            sniff_is_header(kind, line, *separator))
+            return true;
+    return false;
+}
+
+// Two counts, as word2vec starts, or a word and then nothing but numbers, some with a fraction.
+static bool is_word_vectors(struct span line)
+{
+    struct span first, word;
+    uint64_t count;
+    double number;
+    size_t numbers = 0;
+    take_word(&line, &first);
+    bool has_fraction = span_find(line, '.');
+    if (parse_count(first, &count) && parse_count(span_trim(line), &count))
+        return true;
+    for (; take_word(&line, &word); numbers++)
+        if (!parse_real(word, &number))
+            return false;
+    return has_fraction && numbers >= VECTOR_NUMBERS_LEAST;
+}
+
+static const char *outside_format(enum stream_kind kind, const struct record *record)
+{
+    static const struct {
+        const char *start, *format;
+    } signatures[] = {
+        {"{\"", "JSON; convert it with to-tsv jsonl, or BERTopic's with to-tsv bertopic"},
+        {"[{\"", "a JSON array; convert it with jq -c '.[]' and to-tsv jsonl"},
+        {"<?xml", "XML; to-tsv converts bioc and wiki-abstracts"},
+        {"<feed>", "XML; convert it with to-tsv wiki-abstracts"},
+        {"format-version:", "an ontology; convert it with to-tsv obo"},
+        {"# The Comparative Toxicogenomics", "a CTD vocabulary; convert it with to-tsv ctd"},
+        {"# Fields:", "a CTD vocabulary; convert it with to-tsv ctd"},
+        {"# DiseaseName", "a CTD vocabulary; convert it with to-tsv ctd"},
+        {"#doc source pos", "a MALLET state; convert it with to-tsv mallet-state"},
+    };
+    struct span line = span_trim(record->line), rest = span_skip(line, span_leading_digits(line));
+    for (size_t i = 0; i < COUNT_OF(signatures); i++)
+        if (span_starts_with(span_is(line, "{") ? SPAN("{\"") : line, span_of(signatures[i].start)))
+            return signatures[i].format;
+    if (rest.len < line.len && span_starts_with(rest, SPAN("|t|")))
         return "a PubTator file; convert it with to-tsv pubtator";
-    if (stream->kind == STREAM_TERMINOLOGY && record->fields == 1 && line.len > 2 &&
-        memmem(line.data + 1, line.len - 1, "||", 2))
+    if (kind == STREAM_TOPICS && memmem(line.data, line.len, "*\"", 2))
+        return "what gensim prints; convert it with to-tsv gensim-topics";
+    if (record->fields > 1)
+        return NULL;
+    if (kind == STREAM_TERMINOLOGY && line.len > 2 && memmem(line.data + 1, line.len - 1, "||", 2))
         return span_ends_with(line, SPAN("|"))
                    ? "UMLS's MRCONSO; convert it with to-tsv mrconso"
                    : "a BioSyn dictionary; convert it with to-tsv biosyn";
-    return is_csv(stream, record) ? "CSV, but a stream's fields are split by tabs; convert it with "
-                                    "to-tsv csv --columns A,B"
-                                  : NULL;
-}
-
-static const char *other_stream(const struct stream *stream, const struct record *record,
-                                struct span early)
-{
-    if (stream->kind == STREAM_TABLE || stream->text_field)
-        return NULL;
-    if (is_counts(record) && texts_are_numbers(early))
-        return "counts";
-    if (span_starts_with(record->line, SPAN("lexpipe-index\t")))
-        return stream->kind == STREAM_TERMINOLOGY ? NULL : "an index";
-    if (stream->kind != STREAM_MENTIONS && is_model(record) && texts_are_numbers(early))
-        return "a model (top-words makes topics of one)";
-    if (stream->kind != STREAM_DOCUMENTS && stream->kind != STREAM_TOPICS && is_candidates(record))
-        return "candidates";
+    if (kind == STREAM_TERMINOLOGY && is_word_vectors(line))
+        return "word vectors, which go after -v";
+    if (kind != STREAM_TOPICS && is_csv_header(kind, line))
+        return "CSV; name the file *.csv, or convert it with to-tsv csv --columns A,B";
     return NULL;
 }
 
-static bool has_two_spaces(struct span text)
+static const char *other_stream(enum stream_kind kind, const struct record *record)
 {
-    struct span first;
-    span_split(&text, ' ', &first);
-    return text.len && span_find(text, ' ');
+    struct span first = record_field(record, 0), second = record_field(record, 1), tail[4];
+    uint64_t count;
+    double score;
+    if (record->fields == 4 &&
+        (span_is(first, "doc") || span_starts_with(first, SPAN("gensim:"))) &&
+        !record_field(record, 2).len && parse_count(record->text, &count))
+        return "counts; are the arguments swapped?";
+    if (span_is(first, "lexpipe-index"))
+        return "an index, which goes after -d";
+    struct span value = record->text, parameter;
+    if (record->fields == 3 && !second.len && take_word(&value, &parameter) &&
+        span_choice(parameter, "alpha|default|mean") >= 0 && parse_real(span_trim(value), &score))
+        return "a model, which goes after -m; top-words makes topics of one";
+    if (record->fields < 5 || kind == STREAM_DOCUMENTS || kind == STREAM_TOPICS)
+        return NULL;
+    record_tail(record, 4, tail);
+    bool is_ranked = span_is(tail[0], "1") && parse_real(tail[1], &score) && score <= 1;
+    bool is_unanswered = span_is(tail[0], "0") && !tail[1].len && !tail[2].len && !tail[3].len;
+    return is_ranked || is_unanswered ? "candidates; are the arguments swapped?" : NULL;
 }
 
-void sniff_first_line(const struct stream *stream, const struct record *record, struct span early)
+void sniff_format(enum stream_kind kind, const struct record *first)
 {
-    static const char *const expected[] = {
-        [STREAM_TERMINOLOGY] = "a terminology",
-        [STREAM_DOCUMENTS] = "documents",
-        [STREAM_TOPICS] = "topics",
-        [STREAM_MENTIONS] = "mentions",
-    };
-    if (stream->kind != STREAM_TABLE && !span_find(early, '\n'))
-        sniff_line_ends(record->at, record->labels);
-    const char *found = outside_format(stream, record);
+    const char *found = outside_format(kind, first);
+    if (!found && kind != STREAM_TABLE)
+        found = other_stream(kind, first);
     if (found)
-        fail_at(record->at, "this looks like %s", found);
-    found = other_stream(stream, record, early);
-    if (found && is_model(record) && has_two_spaces(record_field(record, 1)))
-        fail_at(record->at, "the last field is a number, not the text; remove it with cut -f 1,2");
-    if (found)
-        fail_at(record->at, "this looks like %s, not %s; are the arguments swapped?", found,
-                expected[stream->kind]);
-    if (stream->kind != STREAM_TABLE)
-        sniff_header(stream, record, early);
+        fail_at(first->at, "this looks like %s%s", found,
+                kind >= STREAM_TERMINOLOGY ? " (if it is text, give --as-text)" : "");
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@
 enum {
     PEEK_BYTES = 4096,
     READ_BYTES = 128 << 10,
-    PIPE_BYTES = 1 << 20
+    PIPE_BYTES = 512 << 10 // half of what is allowed, so a stopped writer can add room for its mark
 };
 
 struct source {
@@ -25,6 +26,9 @@ struct source {
     struct gunzip *gunzip;
     struct buf packed;
     struct span packed_left;
+    bool decodes, undecodable;
+    iconv_t converter;
+    struct buf encoded; // read but not converted
 };
 
 static bool await_input(const struct source *source, int timeout_ms)
@@ -48,7 +52,7 @@ static size_t read_raw(struct source *source, void *out, size_t room)
     return 0;
 }
 
-static size_t read_fresh(struct source *source, void *out, size_t room)
+static size_t read_inflated(struct source *source, void *out, size_t room)
 {
     if (!source->gunzip)
         return read_raw(source, out, room);
@@ -64,6 +68,35 @@ static size_t read_fresh(struct source *source, void *out, size_t room)
             return 0;
         }
     }
+}
+
+// What can't be decoded becomes a byte that UTF-8 never has, so the line reader names its line.
+static size_t read_decoded(struct source *source, char *out, size_t room)
+{
+    struct buf *raw = &source->encoded;
+    char *to = out;
+    for (bool more = true; more && !source->undecodable;) {
+        char *from = buf_reserve(raw, 0) - raw->len;
+        bool stopped = iconv(source->converter, &from, &raw->len, &to, &room) == (size_t)-1;
+        source->undecodable = stopped && errno == EILSEQ && to == out;
+        memmove(raw->data, from, raw->len);
+        if (to > out)
+            return (size_t)(to - out);
+        size_t got = read_inflated(source, buf_reserve(raw, PEEK_BYTES), PEEK_BYTES);
+        raw->len += got;
+        more = got;
+    }
+    if (raw->len)
+        *to++ = '\xff';
+    else
+        iconv(source->converter, NULL, NULL, &to, &room);
+    raw->len = 0;
+    return (size_t)(to - out);
+}
+
+static size_t read_fresh(struct source *source, void *out, size_t room)
+{
+    return source->decodes ? read_decoded(source, out, room) : read_inflated(source, out, room);
 }
 
 static struct span looked_at(const struct source *source)
@@ -94,6 +127,7 @@ static void refuse_other_compression(struct source *source)
         {"BZh91AY&SY", "bzip2 data; pipe it through bzcat"},
         {"\x04\x22\x4d\x18", "lz4 data; pipe it through lz4cat"},
         {"PK\x03\x04", "a zip archive or a spreadsheet; unzip it, or save the sheet as CSV"},
+        {"\xd0\xcf\x11\xe0", "an Excel or Word file; save it as CSV or as text"},
         {"PAR1\x15", "a Parquet file; export it as CSV or JSON lines"},
     };
     for (size_t i = 0; i < COUNT_OF(formats); i++)
@@ -112,6 +146,17 @@ static int open_descriptor(const char *path)
     return STDIN_FILENO;
 }
 
+// As after >> FILE. Standard output is closed first, since the failure mark would harm the file.
+static void refuse_own_output(const struct source *source, const struct stat *input)
+{
+    struct stat output;
+    if (S_ISREG(input->st_mode) && fstat(STDOUT_FILENO, &output) == 0 &&
+        output.st_dev == input->st_dev && output.st_ino == input->st_ino) {
+        close(STDOUT_FILENO);
+        fail_usage("%s is both an input and the output", source->name);
+    }
+}
+
 static struct source *open_unread(const char *path)
 {
     struct source *source = NEW(struct source);
@@ -120,6 +165,7 @@ static struct source *open_unread(const char *path)
     struct stat status;
     if (source->fd < 0 || fstat(source->fd, &status) != 0)
         fail_errno(source->name);
+    refuse_own_output(source, &status);
     source->whole_file = S_ISREG(status.st_mode) && lseek(source->fd, 0, SEEK_CUR) == 0;
     source->size = (uint64_t)status.st_size;
 #ifdef F_SETPIPE_SZ
@@ -164,11 +210,24 @@ struct source **source_open_all(const char *const *paths, size_t count)
     return sources;
 }
 
+void source_decode(struct source *source, const char *encoding)
+{
+    source->converter = iconv_open("UTF-8", encoding);
+    if ((intptr_t)source->converter == -1)
+        fail_usage("--encoding %s is unknown; iconv -l lists them", quoted(span_of(encoding)).text);
+    source->decodes = true;
+    buf_add(&source->encoded, looked_at(source));
+    source->ahead_used = source->ahead.len;
+}
+
 void source_close(struct source *source)
 {
     if (source->fd != STDIN_FILENO)
         close(source->fd);
+    if (source->decodes)
+        iconv_close(source->converter);
     gunzip_free(source->gunzip);
+    buf_release(&source->encoded);
     buf_release(&source->ahead);
     buf_release(&source->packed);
     free(source);

@@ -9,6 +9,8 @@ struct source *source_open(const char *path);
 // For inputs that are read side by side. It opens all before it waits for any, as the writer of
 // several FIFOs may do. Free the array.
 struct source **source_open_all(const char *const *paths, size_t count);
+// From now on the bytes are converted from this encoding to UTF-8. Read 16 or more at a time.
+void source_decode(struct source *source, const char *encoding);
 void source_close(struct source *source);
 // For messages.
 const char *source_name(const struct source *source);
@@ -26,3 +28,10 @@ int source_plain_file(const struct source *source, uint64_t *size);
 bool source_is_ready(const struct source *source);
 // Such a file can be looked at without waiting and read again, unlike a pipe or "-".
 bool is_regular_file(const char *path);
+
+// By its byte order mark.
+static inline bool source_is_utf16(struct source *source)
+{
+    return source_starts_with(source, SPAN("\xff\xfe")) ||
+           source_starts_with(source, SPAN("\xfe\xff"));
+}

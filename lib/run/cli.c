@@ -5,15 +5,18 @@
 #include <unistd.h>
 
 #include "io/output.h"
+#include "io/process.h"
 #include "run/threads.h"
 
 enum {
     LONG_ONLY = 256, // getopt's code for a row with no letter is this plus its position
-    HELP_COLUMN = 26
+    HELP_COLUMN = 26,
+    HELP_WIDTH = 100
 };
 
 struct table {
     struct option_row rows[OPTIONS_MOST];
+    const char *explained_in[OPTIONS_MOST]; // another tool, for a row that --help only names
     size_t count;
     bool help, version;
 };
@@ -24,9 +27,12 @@ static void gather_rows(struct table *table, const struct tool *tool, struct cli
         unsigned needs;
         struct option_row row;
     } shared[] = {
-        {TAKES_HEADER, OPTION_FLAG('H', "header", &cli->header, "input and output have a header")},
+        {TAKES_HEADER,
+         OPTION_FLAG('H', "header", &cli->header, "write the header, and take one of any names")},
         {TAKES_TEXT, OPTION_TEXT(0, "text", "FIELD", &cli->text_field,
                                  "the text's field, by number or name (the last)")},
+        {TAKES_HEADER | TAKES_AS_TEXT,
+         OPTION_FLAG(0, "as-text", &cli->as_text, "read lines that look like another format")},
         {TAKES_END_MARK,
          OPTION_FLAG(0, "end-mark", &cli->end_mark, "write a blank line after each answer")},
         {TAKES_SCORES, OPTION_COUNT(0, "digits", &cli->format.digits, 1, DIGITS_EXACT,
@@ -37,17 +43,46 @@ static void gather_rows(struct table *table, const struct tool *tool, struct cli
         {0, OPTION_FLAG('h', "help", &table->help, "show this help")},
         {0, OPTION_FLAG(0, "version", &table->version, "show the version")},
     };
-    for (const struct option_row *row = tool->options; row && row->name; row++)
-        table->rows[table->count++] = *row;
+    const char *page = NULL;
+    for (const struct option_row *row = tool->options; row && (row->name || row->help); row++) {
+        page = row->name ? page : row->help;
+        table->explained_in[table->count] = row->name && page && *page ? page : NULL;
+        if (row->name)
+            table->rows[table->count++] = *row;
+    }
     for (size_t i = 0; i < COUNT_OF(shared); i++)
-        if ((shared[i].needs & tool->takes) == shared[i].needs)
+        if (!shared[i].needs || shared[i].needs & tool->takes)
             table->rows[table->count++] = shared[i].row;
+}
+
+// Lists the rows that another tool explains, from `first` on, and returns the last of them.
+static size_t add_borrowed(struct buf *out, const struct table *table, size_t first)
+{
+    size_t line_start = out->len, i = first;
+    buf_printf(out, "  As in %s:", table->explained_in[first]);
+    for (; i < table->count && table->explained_in[i] == table->explained_in[first]; i++) {
+        const struct option_row *row = &table->rows[i];
+        const char *value = row->value ? row->value : "";
+        if (out->len - line_start + strlen(" -- ") + strlen(row->name) + strlen(value) >
+            HELP_WIDTH) {
+            line_start = out->len + 1;
+            buf_printf(out, "\n   ");
+        }
+        buf_printf(out, " --%s%s%s", row->name, *value ? " " : "", value);
+    }
+    buf_add_char(out, '\n');
+    return i - 1;
 }
 
 static void add_help(struct buf *out, const struct tool *tool, const struct table *table)
 {
     buf_printf(out, "Usage: %s %s\n%s\n\n", tool->name, tool->usage, tool->summary);
-    for (const struct option_row *row = table->rows; row < table->rows + table->count; row++) {
+    for (size_t i = 0; i < table->count; i++) {
+        if (table->explained_in[i]) {
+            i = add_borrowed(out, table, i);
+            continue;
+        }
+        const struct option_row *row = &table->rows[i];
         size_t start = out->len;
         if (row->letter)
             buf_printf(out, "  -%c, --%s", row->letter, row->name);
@@ -162,9 +197,13 @@ static void protect_inputs(const struct table *table, const struct cli *cli,
     bool is_input = is_same_file(&output, "-");
     for (size_t i = 0; i < cli->operand_count; i++)
         is_input |= is_same_file(&output, cli->operands[i]);
-    for (const struct option_row *row = table->rows; row < table->rows + table->count; row++)
+    for (const struct option_row *row = table->rows; row < table->rows + table->count; row++) {
+        const struct text_list *list = row->target;
+        for (size_t i = 0; row->type == OPTION_IS_LIST && i < list->len; i++)
+            is_input |= is_same_file(&output, list->items[i]);
         is_input |=
             row->type == OPTION_IS_TEXT && is_same_file(&output, *(const char **)row->target);
+    }
     if (is_input)
         fail_usage("--%s would replace %s, which is an input", writing->name,
                    quoted(span_of(path)).text);
@@ -173,6 +212,7 @@ static void protect_inputs(const struct table *table, const struct cli *cli,
 struct cli cli_parse(const struct tool *tool, int argc, char **argv)
 {
     diag_init(tool->name);
+    process_prepare();
     struct cli cli = {.threads = threads_available(), .format = {DIGITS_DEFAULT, "NA"}};
     struct table table = {0};
     gather_rows(&table, tool, &cli);
@@ -201,15 +241,17 @@ bool cli_given(const struct cli *cli, const char *name)
 
 struct stream cli_stream(const struct cli *cli, enum stream_kind kind, const char *path)
 {
-    bool header_allowed = kind >= STREAM_DOCUMENTS;
+    bool has_labels = kind >= STREAM_DOCUMENTS;
     return (struct stream){
         .kind = kind,
         .path = path,
         .paths = cli->operands,
         .path_count = cli->operand_count,
-        .header = header_allowed && cli->header,
-        .header_allowed = header_allowed,
-        .text_field = header_allowed && !path ? cli->text_field : NULL,
+        .header = has_labels && cli->header,
+        .as_text = cli->as_text,
+        .text_field = has_labels && !path ? cli->text_field : NULL,
+        // A scorer answers each topic, wherever they come from.
+        .whole = kind == STREAM_TERMINOLOGY || (path && kind != STREAM_TOPICS),
     };
 }
 

@@ -45,6 +45,8 @@ struct option_row {
     {letter, name, value, OPTION_IS_REAL, (double *){target}, least, most, help}
 #define OPTION_CHOICE(letter, name, choices, target, help) \
     {letter, name, choices, OPTION_IS_CHOICE, target, 0, 0, help}
+// --help only names the rows that follow, up to the next of these; with "" it explains them again.
+#define OPTIONS_AS_IN(tool) {.help = (tool)}
 #define OPTIONS_END {0}
 // clang-format on
 
@@ -54,6 +56,7 @@ enum {
     TAKES_TEXT = 2,     // --text
     TAKES_SCORES = 4,   // --digits, --na
     TAKES_END_MARK = 8, // --end-mark
+    TAKES_AS_TEXT = 16, // --as-text, which also comes with -H
 };
 
 struct tool {
@@ -66,12 +69,13 @@ struct tool {
 };
 
 enum {
-    OPTIONS_MOST = 48
+    OPTIONS_MOST = 64
 };
 
 struct cli {
     size_t threads;
     bool header;
+    bool as_text;
     bool end_mark;
     const char *text_field;
     struct score_format format;

@@ -73,7 +73,7 @@ def test_saved_forms_give_the_same(name):
     done = run(CONVERT, SAVED[name])
     assert (done.out, done.err) == (EXPECTED, "")
     done = run("to-tsv csv --columns 1,3", SAVED[name])
-    assert done.out == EXPECTED and "taken as the header" in done.err
+    assert (done.out, done.err) == (EXPECTED, "")
 
 
 @pytest.mark.parametrize(
@@ -94,6 +94,7 @@ def test_saved_forms_give_the_same(name):
         ("--columns b --no-quotes", 'a\tb\n1\t"Hi" she said\n', '"Hi" she said\n'),
         ("--columns text,id -H", "ID,Text\n1,a\n", "Text\tID\na\t1\n"),
         ("--columns text", 'id,text\n1," a\x18\n\nb"\n', " a   b\n"),
+        ("--columns text", 'id,text\n1,"a\n\x18note: b"\n', "a  note: b\n"),
         ("--columns text", "id,text\n", ""),
         ("--columns text", "", ""),
     ],
@@ -136,13 +137,22 @@ def test_bad_files(text, words):
 def test_a_value_is_not_silently_taken_for_a_columns_name():
     table = "id,part,body\n1,title,a\n2,abstract,b\n3,title,c\n"
     fails("to-tsv csv --columns abstract", ":1:", "no column 'abstract'", stdin=table)
-    done = run(CONVERT, "key,date,content\n" + CLEAN)
-    assert done.out == EXPECTED and ":2: this row is taken as the header" in done.err
+    fails(
+        "to-tsv csv --columns text",
+        ":1:",
+        "no column 'text'",
+        stdin="id,body\nd1,foo\nd2,text\nd3,baz\n",
+    )
+    assert run(CONVERT, "key,date,content\n" + CLEAN).out == EXPECTED
 
 
-def test_a_row_of_totals_is_pointed_out():
-    done = run(CONVERT, CLEAN + "TOTAL,4039,\n")
-    assert done.out == EXPECTED + "TOTAL\t\n" and ":4: this row is kept" in done.err
+def test_a_record_is_not_lost_as_the_header():
+    fails("to-tsv csv --columns 2", "--no-header", stdin="1,river water\n2,loan\n")
+
+
+def test_bars_within_a_cell_do_not_split_it():
+    table = "1,gout|podagra|x\n2,flu|grippe|y\n"
+    assert run("to-tsv csv --no-header --columns 2", table).out == "gout|podagra|x\nflu|grippe|y\n"
 
 
 def test_two_delimiters_that_fit_are_not_guessed_between():
@@ -207,9 +217,10 @@ def test_row_names_that_r_leaves_out_of_the_header(columns):
     fails(f"to-tsv csv --columns {columns}", "row.names=FALSE", stdin=table.replace('"', ""))
 
 
-def test_a_stray_quote_that_takes_in_rows_is_pointed_out():
-    done = run("to-tsv csv --columns id,text", 'id\ttext\n1\t"Hello\n2\tb\n3\tnail 5"\n')
-    assert ":2: a quoted cell with tabs runs to line 4" in done.err
+def test_a_stray_quote_takes_in_no_rows():
+    table = 'id\ttext\n1\t"Rain\n2\tx\n3\ta 5"\n4\ty\n'
+    fails(CONVERT, ":2: a quoted cell runs to line 4", "--no-quotes", stdin=table)
+    assert len(rows(run(f"{CONVERT} --no-quotes", table).out)) == 4
 
 
 def test_what_only_resembles_r():

@@ -11,7 +11,10 @@ PAGES = ["README.md", *sorted(f"man/{path.name}" for path in (ROOT / "man").glob
 
 def help_options(tool):
     """Pairs of a letter, which may be empty, and a long name."""
-    return re.findall(r"^  (?:-(\w), |    )--([\w-]+)", run(f"{tool} --help").out, re.M)
+    text = run(f"{tool} --help").out
+    borrowed = "".join(re.findall(r"^  As in .*(?:\n    --.*)*", text, re.M))
+    named = [("", name) for name in re.findall(r" --([\w-]+)", borrowed)]
+    return re.findall(r"^  (?:-(\w), |    )--([\w-]+)", text, re.M) + named
 
 
 def examples(page):
@@ -41,7 +44,7 @@ def test_help_fits_a_screen_and_ends_with_an_example(tool):
 @pytest.mark.parametrize("tool", TOOLS)
 def test_page_has_the_options_of_help(tool):
     page = (ROOT / "man" / f"{tool}.1").read_text()
-    shared = {"threads", "help", "version", "header", "text", "digits", "na", "end-mark"}
+    shared = {"threads", "help", "version", "header", "text", "digits", "na", "end-mark", "as-text"}
     items = "\n".join(re.findall(r"^\.It Fl .*", page, re.M))
     documented = set(re.findall(r"Fl -([\w-]+)", items))
     in_help = {name for _, name in help_options(tool)}

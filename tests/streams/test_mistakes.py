@@ -13,38 +13,6 @@ def example_data(in_scratch_folder):
     run("tokenize corpus.tsv > tokens")
 
 
-@pytest.mark.parametrize("tool", ["cooc-count", "doc-search", "topic-report"])
-def test_swapped_topics_and_corpus(tool):
-    fails(f"{tool} -t tokens topics.tsv", "topics.tsv: this looks like topics", "swapped")
-    run(f"{tool} -t topics.tsv topics.tsv")
-    run(f"{tool} -t tokens tokens")
-
-
-def test_a_second_file_of_topics_is_not_counted_as_documents():
-    run("head -n 3 topics.tsv > more; head -n 4 corpus.tsv > a; tail -n +5 corpus.tsv > b")
-    for operands in ("more corpus.tsv", "corpus.tsv more"):
-        fails(f"topic-report -t topics.tsv {operands}", "more: this looks like more topics")
-    report = "topic-report --format tsv -t topics.tsv"
-    assert run(f"{report} a b").out == run(f"{report} corpus.tsv").out
-
-
-@pytest.mark.parametrize(
-    "topics, cause",
-    [
-        ("0\triver water rain\t0.31\n1\tloan bank money\t0.2\n", "last field is a number"),
-        (",0,1,2\n0,river,water,rain\n1,loan,bank,money\n", "to-tsv csv"),
-    ],
-)
-def test_topics_in_a_table(topics, cause):
-    fails("cooc-count -t - tokens", cause, stdin=topics)
-
-
-@pytest.mark.parametrize("command", ["tokenize --topics", "topic-report -t - corpus.tsv"])
-def test_a_phrase_between_commas_is_pointed_out(command):
-    assert "'heavy rain' is split" in run(command, "river, heavy rain, water\n").err
-    assert "is split" not in run(command, "river, heavy_rain, water\n").err
-
-
 @pytest.mark.parametrize(
     "command, victim",
     [
@@ -54,12 +22,25 @@ def test_a_phrase_between_commas_is_pointed_out(command):
         ("tokenize --stem en --stem-map ./vocabulary.txt < vocabulary.txt", "vocabulary.txt"),
         ("tokenize --stem en --stem-map vocabulary.txt corpus.tsv", "vocabulary.txt"),
         ("cand-best -d terminology.tsv --write-weights mentions.tsv mentions.tsv", "mentions.tsv"),
+        ("ngram-index --pack -o terminology.tsv terminology.tsv", "terminology.tsv"),
         ("cand-emb -d terminology.tsv -v vectors.txt --pack -o vectors.txt", "vectors.txt"),
     ],
 )
 def test_an_output_never_replaces_an_input(command, victim):
     fails(command, "would replace", status=2)
     assert Path(victim).read_bytes() == (EXAMPLE_DATA / victim).read_bytes()
+
+
+def test_an_input_is_not_added_to():
+    fails("tokenize corpus.tsv >> corpus.tsv", "both an input and the output", status=2)
+    assert Path("corpus.tsv").read_bytes() == (EXAMPLE_DATA / "corpus.tsv").read_bytes()
+
+
+def test_no_file_takes_the_place_of_a_closed_output():
+    fails("cand-best -d terminology.tsv --write-weights w mentions.tsv >&-", "output is closed")
+    assert not Path("w").exists()
+    run("tokenize --stem en --stem-map map <&- 2>&-", status=1)
+    assert not Path("map").exists()
 
 
 def test_a_stem_map_replaces_an_older_one():
@@ -114,32 +95,6 @@ def test_a_number_taken_as_the_title():
     assert "'17' is taken as the title" in done.err
 
 
-@pytest.mark.parametrize(
-    "terminology, cause",
-    [
-        ("C1\tgout|podagra\nC2\tflu|grippe\nC3\tacne\nC4\tTB|phthisis\n", "a row for each name"),
-        ("CUI\tSTR\nC1\tgout\n", "header"),
-        ("concept_id\tconcept_name\nC1\tgout\n", "header"),
-        ("DiseaseID\tDiseaseName\nC1\tgout\n", "header"),
-    ],
-)
-def test_a_terminology_of_another_shape(terminology, cause):
-    fails("cand-cos -d - mentions.tsv", cause, stdin=terminology)
-
-
-@pytest.mark.parametrize(
-    "terminology, noted",
-    [
-        ("house\t200\nthe\t5000\ncat\t7\n", "cut -f 1"),
-        ("D006073 Gout\nHP:0001945 Fever\nC0002170  Hair loss\n", "put a tab after it"),
-        ("p1\tHome | Acme\np2\tAbout | Acme\np3\tPrices | Acme\n", ""),
-    ],
-)
-def test_an_odd_terminology_is_still_searched(terminology, noted):
-    done = run("cand-cos -d - mentions.tsv", terminology)
-    assert noted in done.err and bool(noted) == bool(done.err)
-
-
 def test_documents_of_one_length_are_not_taken_for_topics():
     for name in "ab":
         Path(name).write_text("1\tnew york is a big city\n2\tdeep learning uses a neural net\n")
@@ -147,13 +102,6 @@ def test_documents_of_one_length_are_not_taken_for_topics():
     Path("phrases").write_text("0\tnew york new city\n1\tdeep net deep learning neural\n")
     for topics in ("six", "phrases"):
         assert "4 documents" in run(f"topic-report -t {topics} a b").out
-
-
-def test_a_mention_is_not_lost_as_a_header():
-    fails("cand-cos -H -d terminology.tsv", "not a header", stdin="C12\tgout\nC01\tbreast ca\n")
-    for header in ("C1\tC2", "ICD10\tdiagnosis"):
-        done = run("cand-cos -H -k 1 -d terminology.tsv", f"{header}\nC12\tgout\n")
-        assert len(rows(done.out)) == 2
 
 
 def test_known_mentions_with_their_text_first():

@@ -6,6 +6,7 @@ import lzma
 import os
 import random
 import select
+import signal
 import subprocess
 import time
 from pathlib import Path
@@ -51,7 +52,7 @@ def test_a_windows_book_joined_into_one_line_is_one_document():
         ((EXAMPLE_DATA / "biosyn-dictionary.txt").read_bytes(), "to-tsv biosyn"),
         ((EXAMPLE_DATA / "ctd-diseases.tsv").read_bytes(), "to-tsv ctd"),
         ((EXAMPLE_DATA / "vectors.txt").read_bytes(), "word vectors"),
-        (b"1|Gout\n2|Flu\n3|Acne\n", "to-tsv csv"),
+        (b"id,name\n1,Gout\n", "to-tsv csv"),
     ],
 )
 def test_a_table_is_not_taken_for_a_word_list(content, cause):
@@ -112,6 +113,47 @@ def test_failure_travels_down_a_pipe():
     assert done.err.count("an earlier tool failed") == 1
 
 
+@pytest.mark.parametrize("between", ["cat -n", "sort", "tr '\\n' ' '", "cut -f 2"])
+def test_the_mark_is_found_where_other_tools_move_it(between):
+    done = run(f"tokenize 2>&- | {between} | cooc-count", CLEAN + b"\xff\n", status=1)
+    assert "an earlier tool failed" in done.err
+
+
+def test_the_marks_byte_in_text_is_a_control_character():
+    assert run("tokenize", "\x18a b\nc\x18d\n").out == "a b\nc d\n"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
+@pytest.mark.parametrize("lines", [1, 400000])
+def test_a_stopped_tool_fails_the_next(stop, lines):
+    """With many lines, the pipe is full when the signal comes."""
+    Path("in").write_bytes(CLEAN * lines)
+    with subprocess.Popen(
+        ["tokenize", "in", "-"],
+        stdin=-1,
+        stdout=-1,
+        env=ENV,
+        preexec_fn=lambda: signal.signal(stop, signal.SIG_DFL),
+    ) as tool:
+        assert select.select([tool.stdout], [], [], 60)[0]
+        tool.send_signal(stop)
+        written = tool.stdout.read()
+    assert tool.returncode == -stop
+    fails("tokenize > /dev/null", "earlier tool failed: tokenize: stopped", stdin=written)
+
+
+def test_an_index_that_is_cut_short_while_in_use():
+    Path("names").write_text("".join(f"name {i}\n" for i in range(20000)))
+    run("ngram-index --pack -o index names")
+    command = ["cand-cos", "-d", "index", "-k", "1"]
+    with subprocess.Popen(command, stdin=-1, stdout=-1, stderr=-1, env=ENV, bufsize=0) as tool:
+        tool.stdin.write(b"name 1\n")
+        assert tool.stdout.readline()
+        os.truncate("index", 0)
+        written, message = tool.communicate(b"name 2\n")
+    assert tool.returncode == 1 and b"cut short" in message and written.startswith(b"\x18")
+
+
 @pytest.mark.parametrize(
     "content, cause",
     [
@@ -121,20 +163,6 @@ def test_failure_travels_down_a_pipe():
         (CLEAN.decode().encode("utf-16"), "UTF-16"),
         (CLEAN.decode().encode("utf-16-le"), "UTF-16"),
         (CLEAN.replace(b"\n", b"\r") + b"\n", "carriage return"),
-        (b"1|2021|One two\n2|2022|Three\n3|2023|Four\n", "to-tsv csv"),
-        (b"id,text\n1,hello\n", "to-tsv csv"),
-        (b'"ID";"Year";"Abstract"\n', "to-tsv csv"),
-        (b'{"id": 1, "text": "a"}\n', "to-tsv jsonl"),
-        (b"a,One two\nb,Three\nc,Four\n", "to-tsv csv"),
-        (b"a;One two\r\nb;Three\r\nc;Four\r\n", "to-tsv csv"),
-        (CLEAN.replace(b"\n", b"\t\n"), "end in a tab"),
-        (b"My corpus\t\n\t\nid\ttext\n" + CLEAN, ":3: this line looks like a header"),
-        (b"123|t|A title\n", "to-tsv pubtator"),
-        (b"ID\tText\n" + CLEAN, "give -H"),
-        (b"text\tlabel\n" + CLEAN, "give -H"),
-        (b"review_id\tclean_text\n" + CLEAN, "give -H"),
-        (b"doc\ta\t\t3\n", "counts, not documents"),
-        (b"0\triver\t0.41\n", "a model"),
         (b"My corpus\n" + CLEAN, ":2: 2 fields where the first record has 1; is that a title"),
         (CLEAN + b"\nd3\ta\tb\n", ":4: 3 fields where the first record has 2"),
     ],
@@ -142,12 +170,6 @@ def test_failure_travels_down_a_pipe():
 def test_the_wrong_file_is_named(content, cause):
     Path("in").write_bytes(content)
     fails("tokenize in", "tokenize: in", cause)
-
-
-def test_quoted_fields_are_refused_where_they_would_count():
-    quoted = '"0"\t"a b"\n"1"\t"c d"\n'
-    fails("tokenize --topics", "in quotes", stdin=quoted)
-    assert run("tokenize", quoted).out == '"0"\ta b\n"1"\tc d\n'
 
 
 @pytest.mark.parametrize(
@@ -172,37 +194,15 @@ def test_ordinary_text_is_not_taken_for_a_table(options, lines):
 
 
 @pytest.mark.parametrize(
-    "topics, cause",
-    [
-        ("1,cat,dog\n2,red,green\n", "numbers would count as words"),
-        ("Topic #0: cat dog\nTopic #1: red green\n", "numbers would count as words"),
-        ("0 cat dog\n\n1 red green\n", "numbers would count as words"),
-        ("0\tcat\tdog\tcow\n1\tred\tgreen\tblue\n", "a field of its own"),
-    ],
-)
-def test_topics_in_another_layout_are_refused(topics, cause):
-    fails("tokenize --topics", cause, stdin=topics)
-
-
-@pytest.mark.parametrize(
     "command, lines",
     [
-        ("tokenize -H", "1\tOne two\n2\tThree\n"),
-        ("topic-report -H -t - headed", "0\ta b\n1\ta c\n"),
-        ("cooc-count -H -t - headed", "a b c d e\na c\n"),
-        ("coverage -H", "D1\ta\t1\t1\tD1\ta\nD2\tb\t1\t1\tD1\ta\n"),
-        ("cand-merge -H", "a\t1\t1\tD1\ta\nb\t1\t1\tD1\ta\n"),
-        ("title-match -H", "a\t1\t1\tA\nb\t1\t1\tB\n"),
+        ("coverage", "D1\ta\t1\t1\tD1\ta\nD2\tb\t1\t1\tD1\ta\n"),
+        ("cand-merge", "a\t1\t1\tD1\ta\nb\t1\t1\tD1\ta\n"),
+        ("title-match", "a\t1\t1\tA\nb\t1\t1\tB\n"),
     ],
 )
-def test_a_record_is_not_lost_as_a_header(command, lines):
-    Path("headed").write_text("id\ttext\n1\ta b c\n")
-    fails(command, ":1: ", "not a header", stdin=lines)
-
-
-@pytest.mark.parametrize("header", ["0\t1", "id\tWhat do you like most about us?", "\t0"])
-def test_unusual_headers_pass(header):
-    assert run("tokenize -H", f"{header}\n1\tA\n").out == f"{header}\n1\ta\n"
+def test_a_ranked_row_is_not_lost_as_a_header(command, lines):
+    assert run(f"{command} -H", lines).out == run(command, lines).out
 
 
 def test_the_first_bad_line_wins_at_any_thread_count():
@@ -220,8 +220,8 @@ def test_header_and_text_field_over_several_files():
     assert run("tokenize -H --text 1 a b").out == expected
     fails("tokenize -H --text title a", "a:1: ", "no field 'title'")
     fails("tokenize -H --text 4 a", "numbered 1 to 3")
-    fails("cat a b | tokenize -H --text 1", ":3: the header comes again")
-    fails("tokenize -H a -", "header differs", stdin="id\tBody\tyear\n")
+    assert run("cat a b | tokenize -H --text 1").out == expected
+    fails("tokenize -H a -", "header differs", stdin="year\tBody\tid\n")
 
 
 def test_a_filter_works_as_a_coprocess():

@@ -8,9 +8,7 @@
 #define INDEX_START SPAN("lexpipe-index")
 
 enum {
-    WRITE_BYTES = 256 << 10,
-    ROWS_TO_JUDGE = 100,
-    ROWS_TO_JUDGE_LEAST = 3
+    WRITE_BYTES = 256 << 10
 };
 
 static void read_index(struct terminology_builder *builder, struct reader *reader,
@@ -47,17 +45,8 @@ static void read_index(struct terminology_builder *builder, struct reader *reade
         fail_at((struct place){reader_name(reader), 0}, "the index is cut off; build it again");
 }
 
-static bool looks_like_id(struct span field)
-{
-    field = span_trim(field);
-    return field.len && !span_find(field, ' ') && is_ascii_digit(field.data[field.len - 1]);
-}
-
 struct row_reading {
     ARRAY(struct terminology_builder *) builders;
-    // Signs in the first rows, which tell name⇥id from id⇥name.
-    atomic_size_t judged, ids_last, ids_first, phrases_first;
-    atomic_size_t numbers_last, lists_last; // which are no names
 };
 
 static void *start_builder(void *context)
@@ -80,24 +69,13 @@ static struct span own_id(struct span name, struct buf *scratch)
 
 static void add_row(void *context, void *builder, const struct record *record, struct buf *out)
 {
+    (void)context;
     (void)out;
-    struct row_reading *reading = context;
     if (record->fields > 2)
         fail_at(record->at,
-                "%zu fields, but a terminology has ids and a name; pick them with cut or to-tsv",
+                "%zu fields, but a terminology has ids and a name; pick them with cut, or add a "
+                "header that names them",
                 record->fields);
-    if (record->index < ROWS_TO_JUDGE) {
-        struct span first = span_trim(record->labels);
-        reading->judged++;
-        reading->ids_last += looks_like_id(record->text);
-        reading->ids_first += looks_like_id(first);
-        reading->phrases_first += span_find(first, ' ') && !span_find(first, '|');
-        double number;
-        reading->numbers_last +=
-            record->fields == 2 && parse_real(span_trim(record->text), &number);
-        const char *bar = record->fields == 2 ? span_find(record->text, '|') : NULL;
-        reading->lists_last += bar && bar[1] != ' '; // unlike a page's title
-    }
     struct buf id = {0};
     struct span ids = record->fields == 2 ? record->labels : own_id(record->text, &id);
     terminology_add(builder, &(struct terminology_row){ids, record->text, record->index,
@@ -115,18 +93,6 @@ static void read_rows(struct row_reading *reading, struct reader *reader, size_t
     struct map_job job = {
         .context = reading, .start = start_builder, .each_record = add_row, .finish = keep_builder};
     map_run(&job, reader, threads);
-    if (reading->ids_last == reading->judged && reading->phrases_first > reading->ids_first)
-        fail_at((struct place){reader_name(reader), 0},
-                "the names seem to come before the ids; a terminology has the ids first");
-    if (reading->judged >= ROWS_TO_JUDGE_LEAST && reading->numbers_last == reading->judged &&
-        !reading->ids_first)
-        note_at((struct place){reader_name(reader), 0},
-                "the names are all numbers; put the ids first, or for a list of words and "
-                "counts, take the words with cut -f 1");
-    if (reading->lists_last >= ROWS_TO_JUDGE_LEAST && 3 * reading->lists_last > reading->judged)
-        fail_at(
-            (struct place){reader_name(reader), 0},
-            "rows seem to hold several names, split by '|'; a terminology has a row for each name");
 }
 
 void terminology_open(struct terminology *terms, struct stream stream,
@@ -143,9 +109,6 @@ void terminology_open(struct terminology *terms, struct stream stream,
     stream.numbered = true;
     struct reader *reader = reader_adopt(source, stream);
     const struct record *first = reader_first(reader);
-    if (first && (span_starts_with(first->line, SPAN("lexpipe-index,")) ||
-                  span_starts_with(first->line, SPAN("lexpipe-index;"))))
-        fail_at(first->at, "the index has been saved as CSV; build it again");
     struct row_reading reading = {0};
     if (first && first->fields == 3 && span_equal(record_field(first, 0), INDEX_START)) {
         keep_builder(&reading, terminology_builder_new());

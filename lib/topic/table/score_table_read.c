@@ -1,5 +1,6 @@
 #include "topic/table/score_table_read.h"
 
+#include "base/number.h"
 #include <math.h>
 
 #include "base/number.h"

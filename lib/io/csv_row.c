@@ -1,8 +1,8 @@
-#include "import/csv_row.h"
+#include "io/csv_row.h"
 
 #include <csv.h>
 
-#include "io/reader.h"
+#include "io/lines.h"
 
 enum {
     CELLS_MOST = 1 << 24
@@ -72,6 +72,7 @@ enum csv_step csv_row_try_line(struct csv_row *row, struct span line, struct pla
     struct csv_state *state = row->state;
     state->line = at.line;
     if (state->step != CSV_ROW_OPEN) {
+        line_check_failure_mark(line, at);
         row->at = at;
         row->text.len = row->ends.len = 0;
         state->cell_line = at.line;
@@ -98,7 +99,7 @@ bool csv_row_add_line(struct csv_row *row, struct span line, struct place at)
     struct place opened = {at.file, row->state->cell_line};
     if (step == CSV_ROW_BAD && opened.line == at.line)
         fail_at(at, "text follows a closing quote; double each quote inside a quoted cell, or if "
-                    "the file quotes no cell, give --no-quotes");
+                    "the file quotes no cell, read it with to-tsv csv --no-quotes");
     if (step == CSV_ROW_BAD)
         fail_at(opened, "a quote is not closed: the next one, on line %ju, does not end a cell",
                 (uintmax_t)at.line);

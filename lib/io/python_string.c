@@ -1,4 +1,4 @@
-#include "import/python_string.h"
+#include "io/python_string.h"
 
 #include "base/unicode.h"
 
@@ -16,11 +16,18 @@ static bool read_escape(struct span *text, struct buf *value)
     }
     memcpy(hex, text->data, MIN(digits, text->len));
     unsigned long point = strtoul(hex, NULL, 16);
-    if (strspn(hex, "0123456789abcdefABCDEF") != digits || point > 0x10ffff ||
-        (point >= 0xd800 && point < 0xe000))
+    if (strspn(hex, "0123456789abcdefABCDEF") != digits)
+        return false;
+    *text = span_skip(*text, digits);
+    // JSON writes a character past U+FFFF as two halves.
+    if (point >> 10 == 0xd800 >> 10 && text->len >= 6 && span_starts_with(*text, SPAN("\\u"))) {
+        memcpy(hex, text->data + 2, 4);
+        point = 0x10000 + ((point & 0x3ff) << 10 | (strtoul(hex, NULL, 16) & 0x3ff));
+        *text = span_skip(*text, 6);
+    }
+    if (point > 0x10ffff || (point >= 0xd800 && point < 0xe000))
         return false;
     utf8_add(value, (uint32_t)point);
-    *text = span_skip(*text, digits);
     return true;
 }
 

@@ -1,0 +1,84 @@
+#include "io/column_names.h"
+
+#include "base/number.h"
+
+struct span column_name(struct span cell)
+{
+    cell = span_trim(cell);
+    bool has_quotes = cell.len >= 2 && cell.data[0] == '"' && cell.data[cell.len - 1] == '"';
+    return has_quotes ? span_trim((struct span){cell.data + 1, cell.len - 2}) : cell;
+}
+
+bool name_is_among(struct span name, const char *names)
+{
+    struct span start = name, end = span_cut_last(&start, '_');
+    return span_choice(name, names) >= 0 ||
+           (start.len && !span_find(start, ' ') &&
+            span_choice((struct span){end.data - 1, end.len + 1}, names) >= 0);
+}
+
+bool is_label_name(struct span name)
+{
+    return name_is_among(name, "id|ids|_id|doc|docid|doc id|document|pmid|index|no|label|title|"
+                               "topic|topic id|model|run|seed|fold|gold|concept|cui|code|key|"
+                               "diseaseid|year|date|author|url|file|filename");
+}
+
+bool is_text_name(struct span name)
+{
+    return name_is_among(name, "text|_text|words|top_words|top words|terms|keywords|tokens|mention|"
+                               "name|_name|names|term|title|abstract|body|content|contents|"
+                               "representation|description|sentence|entity|surface|synonym|"
+                               "synonyms|aliases|str|diseasename");
+}
+
+// Whether the name is one of the stems and then a number.
+static bool is_numbered(struct span name, const char *stems)
+{
+    struct span stem = span_without_last_digits(name);
+    if (stem.len == name.len)
+        return false;
+    while (stem.len && strchr(" #_.-", stem.data[stem.len - 1]))
+        stem.len--;
+    return span_choice(stem, stems) >= 0;
+}
+
+bool is_topic_name(struct span name)
+{
+    return is_numbered(name, "topic");
+}
+
+bool is_word_name(struct span name)
+{
+    uint64_t number;
+    return parse_count(name, &number) ||
+           is_numbered(name, "word|term|keyword|token|top|top word|top_word|rank|v|x");
+}
+
+bool names_are_numbered(struct span row, char separator)
+{
+    size_t cells = 0, topics = 0, words = 0, numbers = 0;
+    bool counts_up = true; // from 0, as pandas names its columns
+    bool first_is_name = false;
+    for (struct span name; span_split(&row, separator, &name); cells += name.len || !cells) {
+        name = column_name(name);
+        uint64_t number;
+        if (parse_count(name, &number))
+            counts_up &= number == numbers++;
+        else
+            words += is_word_name(name);
+        topics += is_topic_name(name);
+        first_is_name |= !cells && (!name.len || is_label_name(name));
+    }
+    if (numbers)
+        return counts_up && cells > 2 && numbers + first_is_name == cells;
+    return topics > 1 || words > 1;
+}
+
+bool names_topics(struct span row)
+{
+    size_t topics = 0;
+    for (struct span name; span_split(&row, '\t', &name);)
+        topics += is_topic_name(column_name(name));
+    return topics > 1;
+}
