@@ -4,11 +4,10 @@
 #include "base/span.h"
 
 // What cosines are multiplied by in the softmax.
-static const float SHARPNESS = 14;
+static const float SHARPNESS = 12;
 // Most rivals have next to no share of the softmax. One below this is left out by lot, and counts
 // as this much if it stays, which leaves the gradient right on average and makes it sparse.
 static const float SHARE_LEAST = 0.02F;
-static const float MARGIN = 0;
 
 enum {
     TEXTS_MOST = 2 * BATCH_PAIRS_MOST
@@ -57,7 +56,7 @@ static void find_terms(struct contrast *contrast, const uint32_t *concepts, size
     for (size_t i = 0; i < pairs; i++) {
         float *line = contrast->terms + i * pairs;
         kernels->cosines(&contrast->codes[i], contrast->codes + pairs, pairs, line);
-        contrast->own_terms[i] = (float)portable_exp(SHARPNESS * (line[i] - 1 - MARGIN));
+        contrast->own_terms[i] = (float)portable_exp(SHARPNESS * (line[i] - 1));
         contrast->line_sums[i] = kernels->exponentiate(line, pairs, SHARPNESS, concepts,
                                                        concepts[i], contrast->column_sums);
     }

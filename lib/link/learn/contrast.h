@@ -6,7 +6,7 @@
 #include "simd/learn_kernels.h"
 
 enum {
-    BATCH_PAIRS_MOST = 1024
+    BATCH_PAIRS_MOST = 512
 };
 
 // Scratch memory; one for each thread.

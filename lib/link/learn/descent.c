@@ -5,16 +5,19 @@
 #include "link/learn/contrast.h"
 #include "run/threads.h"
 
-static const size_t BATCH_PAIRS = 512;
-static const size_t STEP_BATCHES_MOST = 8;
-static const float DECAY = 0;
-static const size_t SEED = 1;
+// How far a feature's first step takes it. By the end of a lesson it has fallen to half.
+static const float RATE = 0.35F;
+
+enum {
+    STEP_BATCHES_MOST = 8,
+    STEP_TEXTS_MOST = 2 * STEP_BATCHES_MOST * BATCH_PAIRS_MOST
+};
 
 // A step's texts, and the ways back from them to their words and features. It does not depend on
 // the vectors, so the next is made during a step.
 struct step_plan {
     struct text_set set; // batch by batch, the first texts and then the second
-    uint32_t *concepts;
+    uint32_t concepts[STEP_TEXTS_MOST / 2];
     struct groups texts_of_slot, slots_of_touched;
     ARRAY(uint32_t) touched; // the features, each once
 };
@@ -23,13 +26,13 @@ struct descent {
     struct feature_table *table;
     const struct lesson *lesson;
     size_t batches, batch_pairs; // of each step
-    size_t drawn;
-    float pace;
+    float rate;
     struct random random;
-    struct step_plan *plan, *next_plan;
-    uint32_t *texts, *place_of_feature; // scratch for planning; places are in `touched`
-    struct row *text_rows;              // sums, and then gradients
-    struct contrast **contrasts;        // for each thread
+    struct step_plan plans[2], *plan, *next_plan;
+    uint32_t texts[STEP_TEXTS_MOST],
+        *place_of_feature;       // scratch for planning; places are in `touched`
+    struct row *text_rows;       // sums, and then gradients
+    struct contrast **contrasts; // for each thread
     size_t step;
 };
 
@@ -37,8 +40,7 @@ static void draw_pairs(struct descent *descent, struct step_plan *plan)
 {
     size_t pairs = descent->batch_pairs;
     for (size_t i = 0; i < descent->batches * pairs; i++) {
-        struct text_pair pair =
-            descent->lesson->draw(descent->lesson->context, descent->drawn++, &descent->random);
+        struct text_pair pair = descent->lesson->draw(descent->lesson->context, &descent->random);
         uint32_t *first = descent->texts + i / pairs * 2 * pairs + i % pairs;
         first[0] = pair.first;
         first[pairs] = pair.second;
@@ -105,10 +107,7 @@ static void find_word_gradients(void *context, size_t first, size_t end)
     const struct text_set *set = &descent->plan->set;
     for (size_t slot = first; slot < end; slot++) {
         struct group texts = group_at(&descent->plan->texts_of_slot, slot);
-        struct row *row = &set->slot_rows[slot];
-        kernels->sum(row, descent->text_rows, texts.values, NULL, texts.len);
-        kernels->blend(row, descent->table->bags->word_factors[set->word_of_slot.items[slot]], row,
-                       0);
+        kernels->sum(&set->slot_rows[slot], descent->text_rows, texts.values, NULL, texts.len);
     }
 }
 
@@ -123,7 +122,7 @@ static void move_features(void *context, size_t first, size_t end)
         uint32_t feature = descent->plan->touched.items[place];
         kernels->sum(&gradient, descent->plan->set.slot_rows, slots.values, NULL, slots.len);
         table->squares[feature] += kernels->dot(&gradient, &gradient);
-        float rate = descent->pace * table->rates[feature] / sqrtf(table->squares[feature]);
+        float rate = descent->rate / sqrtf(table->squares[feature] + 1e-6F);
         kernels->blend(&table->rows[feature], 1, &gradient, -rate);
     }
 }
@@ -140,48 +139,49 @@ static void take_step(struct descent *descent)
     for_row_ranges(threads, plan->touched.len, move_features, descent);
 }
 
+static void descent_release(struct descent *descent)
+{
+    for (size_t i = 0; i < COUNT_OF(descent->plans); i++) {
+        struct step_plan *plan = &descent->plans[i];
+        text_set_release(&plan->set);
+        release_ways_back(plan);
+        free(plan->touched.items);
+    }
+    for (size_t thread = 0; thread < descent->table->threads; thread++)
+        if (descent->contrasts[thread])
+            contrast_free(descent->contrasts[thread]);
+    free(descent->contrasts);
+    pages_free(descent->text_rows, STEP_TEXTS_MOST * sizeof(struct row));
+    free(descent->place_of_feature);
+    free(descent);
+}
+
 void descend(struct feature_table *table, const struct lesson *lesson)
 {
+    if (!lesson->pairs)
+        return;
     // Large steps share more work among their texts, but there must be enough of them.
     size_t wanted = lesson->pairs / lesson->steps_least / SCORE_UNIT * SCORE_UNIT + SCORE_UNIT;
-    struct step_plan plans[2] = {0};
-    struct descent descent = {
+    struct descent *descent = NEW(struct descent);
+    *descent = (struct descent){
         .table = table,
         .lesson = lesson,
-        .batch_pairs = MIN(wanted, BATCH_PAIRS),
-        .batches = MIN(MAX(wanted / BATCH_PAIRS, 1), STEP_BATCHES_MOST),
-        .random = {SEED},
-        .plan = &plans[0],
-        .next_plan = &plans[1],
+        .batch_pairs = MIN(wanted, BATCH_PAIRS_MOST),
+        .batches = MIN(MAX(wanted / BATCH_PAIRS_MOST, 1), STEP_BATCHES_MOST),
+        .plan = &descent->plans[0],
+        .next_plan = &descent->plans[1],
         .place_of_feature = NEW_ARRAY(uint32_t, table->bags->features.len),
+        .text_rows = pages_new(STEP_TEXTS_MOST * sizeof(struct row)),
         .contrasts = NEW_ARRAY(struct contrast *, table->threads),
     };
-    size_t pairs = descent.batches * descent.batch_pairs;
+    size_t pairs = descent->batches * descent->batch_pairs;
     size_t steps = (lesson->pairs + pairs - 1) / pairs;
-    descent.texts = NEW_ARRAY(uint32_t, 2 * pairs);
-    descent.text_rows = pages_new(2 * pairs * sizeof(struct row));
-    for (size_t i = 0; i < COUNT_OF(plans); i++)
-        plans[i].concepts = NEW_ARRAY(uint32_t, pairs);
-
-    plan_step(&descent, descent.next_plan);
-    for (; descent.step < steps; descent.step++) {
-        progress_show(descent.step * pairs, steps * pairs, lesson->unit);
-        descent.pace = lesson->pace * (1 - DECAY * (float)descent.step / (float)steps);
-        take_step(&descent);
+    plan_step(descent, descent->next_plan);
+    for (; descent->step < steps; descent->step++) {
+        progress_show(descent->step * pairs, steps * pairs, lesson->unit);
+        descent->rate = RATE * (1 - 0.5F * (float)descent->step / (float)steps);
+        take_step(descent);
     }
     progress_clear();
-
-    for (size_t i = 0; i < COUNT_OF(plans); i++) {
-        text_set_release(&plans[i].set);
-        release_ways_back(&plans[i]);
-        free(plans[i].concepts);
-        free(plans[i].touched.items);
-    }
-    for (size_t thread = 0; thread < table->threads; thread++)
-        if (descent.contrasts[thread])
-            contrast_free(descent.contrasts[thread]);
-    free(descent.contrasts);
-    pages_free(descent.text_rows, 2 * pairs * sizeof(struct row));
-    free(descent.texts);
-    free(descent.place_of_feature);
+    descent_release(descent);
 }

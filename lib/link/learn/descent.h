@@ -13,8 +13,7 @@ struct text_pair {
 struct lesson {
     size_t pairs; // to draw in all
     size_t steps_least;
-    float pace; // a factor on the features' rates
-    struct text_pair (*draw)(void *context, size_t number, struct random *random);
+    struct text_pair (*draw)(void *context, struct random *random);
     void *context;
     const char *unit; // for showing progress
 };

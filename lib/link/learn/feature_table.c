@@ -3,12 +3,9 @@
 #include "base/pages.h"
 #include "run/threads.h"
 
-static const float RATE = 0.5F;
-static const float RATE_POWER = 0;
-static const float WORD_DROP = 0.1F;
-static const float FEATURE_DROP = 0.15F;
-static const float STEM_DROP = 0.15F;
-static const float SQUARE_START = 1e-6F;
+// The shares of a text's words, and of a word's features, that a step of training leaves out.
+static const float WORD_DROP = 0.05F;
+static const float FEATURE_DROP = 0.35F;
 
 struct ranges {
     size_t count;
@@ -36,7 +33,7 @@ static void start_rows(void *context, size_t first, size_t end)
     const struct feature_table *table = context;
     for (size_t i = first; i < end; i++) {
         struct feature feature = table->bags->features.items[i];
-        float length = feature_length(feature.is_stem, feature.names, table->bags->name_count);
+        float length = feature_length(feature.names, table->bags->name_count);
         float size = length / sqrtf(LEARNT_DIMS), values[] = {-size, size};
         struct random random = {feature.key};
         uint64_t signs = 0;
@@ -45,37 +42,51 @@ static void start_rows(void *context, size_t first, size_t end)
                 signs = random_bits(&random);
             table->rows[i].values[dim] = values[signs & 1];
         }
-        table->rates[i] = RATE * (float)portable_pow(length, RATE_POWER);
-        table->squares[i] = SQUARE_START;
     }
+}
+
+static struct feature_table new_table(const struct text_bags *bags, size_t threads)
+{
+    size_t count = bags->features.len;
+    return (struct feature_table){bags, threads, pages_new(count * sizeof(struct row)),
+                                  NEW_ARRAY(float, count)};
 }
 
 void feature_table_start(struct feature_table *table, const struct text_bags *bags, size_t threads)
 {
-    size_t count = bags->features.len;
-    *table = (struct feature_table){bags, threads, pages_new(count * sizeof(struct row)),
-                                    NEW_ARRAY(float, count), NEW_ARRAY(float, count)};
-    for_row_ranges(threads, count, start_rows, table);
+    *table = new_table(bags, threads);
+    for_row_ranges(threads, bags->features.len, start_rows, table);
+}
+
+static void copy_rows(void *context, size_t first, size_t end)
+{
+    const struct feature_table *to = context, *from = to + 1;
+    memcpy(to->rows + first, from->rows + first, (end - first) * sizeof *to->rows);
+    memcpy(to->squares + first, from->squares + first, (end - first) * sizeof *to->squares);
+}
+
+void feature_table_copy(struct feature_table *copy, const struct feature_table *table)
+{
+    *copy = new_table(table->bags, table->threads);
+    for_row_ranges(table->threads, table->bags->features.len, copy_rows,
+                   (struct feature_table[]){*copy, *table});
 }
 
 void feature_table_release(struct feature_table *table)
 {
     pages_free(table->rows, table->bags->features.len * sizeof(struct row));
-    free(table->rates);
     free(table->squares);
 }
 
 // Ends a list of the values, less a share of them if there is a `random`, but never less all.
-static void add_some(struct lists *lists, struct group values, float share, float first_share,
-                     struct random *random)
+static void add_some(struct lists *lists, struct group values, float share, struct random *random)
 {
     ARRAY_RESERVE(lists->values, lists->values.len + values.len);
     uint32_t *to = lists->values.items + lists->values.len;
     size_t kept = 0;
     for (size_t i = 0; i < values.len; i++) {
         to[kept] = values.values[i];
-        kept +=
-            !random || (random_bits(random) >> 48) >= (uint32_t)((i ? share : first_share) * 65536);
+        kept += !random || (random_bits(random) >> 48) >= (uint32_t)(share * 65536);
     }
     lists->values.len += kept ? kept : MIN(values.len, 1);
     lists_end(lists);
@@ -89,15 +100,14 @@ void text_set_fill(struct text_set *set, const struct text_bags *bags, const uin
     set->slots_of_text.values.len = set->slots_of_text.ends.len = set->word_of_slot.len = 0;
     set->features_of_slot.values.len = set->features_of_slot.ends.len = 0;
     for (size_t i = 0; i < count; i++)
-        add_some(&set->slots_of_text, list_at(&bags->words_of_text, texts[i]), WORD_DROP, WORD_DROP,
-                 random);
+        add_some(&set->slots_of_text, list_at(&bags->words_of_text, texts[i]), WORD_DROP, random);
     for (size_t i = 0; i < set->slots_of_text.values.len; i++) {
         uint32_t word = set->slots_of_text.values.items[i], slot = set->slot_of_word[word];
         if (slot >= set->word_of_slot.len || set->word_of_slot.items[slot] != word) {
             slot = set->slot_of_word[word] = (uint32_t)set->word_of_slot.len;
             ARRAY_PUSH(set->word_of_slot, word);
             add_some(&set->features_of_slot, list_at(&bags->features_of_word, word), FEATURE_DROP,
-                     STEM_DROP, random);
+                     random);
         }
         set->slots_of_text.values.items[i] = slot;
     }
@@ -114,10 +124,8 @@ static void sum_words(void *context, size_t first, size_t end)
     const struct learn_kernels *kernels = learn_kernels();
     for (size_t slot = first; slot < end; slot++) {
         struct group features = list_at(&sums->set->features_of_slot, slot);
-        struct row *row = &sums->set->slot_rows[slot];
-        kernels->sum(row, sums->table->rows, features.values, NULL, features.len);
-        kernels->blend(row, sums->table->bags->word_factors[sums->set->word_of_slot.items[slot]],
-                       row, 0);
+        kernels->sum(&sums->set->slot_rows[slot], sums->table->rows, features.values, NULL,
+                     features.len);
     }
 }
 

@@ -10,12 +10,12 @@ struct feature_table {
     const struct text_bags *bags;
     size_t threads;
     struct row *rows;
-    float *rates;   // how far a feature's first step takes it
     float *squares; // Adagrad's sum of its squared gradients
 };
 
 // Each vector starts in a direction that follows from the feature's key.
 void feature_table_start(struct feature_table *table, const struct text_bags *bags, size_t threads);
+void feature_table_copy(struct feature_table *copy, const struct feature_table *table);
 void feature_table_release(struct feature_table *table);
 
 // Some texts, as lists of the distinct words among them, so that each word is summed once. Those

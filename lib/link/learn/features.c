@@ -1,18 +1,14 @@
 #include "link/learn/features.h"
 
-#include <math.h>
-
 #include "base/hash.h"
 #include "base/portable_math.h"
 #include "base/unicode.h"
 #include "text/stem.h"
 
-static const size_t GRAM_LEAST = 3;
-static const size_t GRAM_MOST = 4;
-static const float STEM_WEIGHT = 1;
-static const float IDF_POWER = 1;
-static const float IDF_ADD = 1;
-static const float WORD_POWER = 0;
+enum {
+    GRAM_LEAST = 3,
+    GRAM_MOST = 4
+};
 
 void feature_cutter_start(struct feature_cutter *cutter, const char *language)
 {
@@ -61,14 +57,8 @@ size_t cut_features(struct feature_cutter *cutter, struct span word,
     return count;
 }
 
-float feature_length(bool is_stem, size_t with, size_t names)
+float feature_length(size_t with, size_t names)
 {
-    double idf = portable_log(((double)names + 1) / ((double)with + 1)) + IDF_ADD;
-    double most = portable_log((double)names + 1) + IDF_ADD;
-    return (float)portable_pow(fmax(idf, IDF_ADD) / most, IDF_POWER) * (is_stem ? STEM_WEIGHT : 1);
-}
-
-float word_factor(size_t feature_count)
-{
-    return (float)portable_pow((double)feature_count, -WORD_POWER);
+    double most = portable_log((double)names + 1) + 1;
+    return (float)(1 - portable_log((double)MIN(with, names) + 1) / most);
 }

@@ -3,15 +3,12 @@
 #include <math.h>
 
 #include "base/pages.h"
-#include "link/learn/cells.h"
 #include "link/learn/features.h"
 #include "link/learn/learnt_parts.h"
-
-static const float UNSEEN = 1;
+#include "link/vector/cells.h"
 
 enum {
-    CELLS_SEARCHED = 64,
-    COSINES_AT_ONCE = 128
+    CELLS_SEARCHED = 64
 };
 
 static const char *const PART_NAMES[LEARNT_PARTS] = {
@@ -58,7 +55,6 @@ void learnt_unpack(struct learnt *learnt, const struct packed *file)
 struct learnt_encoder {
     const struct learnt *learnt;
     struct feature_cutter cutter;
-    float unknown_lengths[2]; // of a gram and of a stem that are in no name
 };
 
 struct learnt_encoder *learnt_encoder_new(const struct learnt *learnt)
@@ -67,8 +63,6 @@ struct learnt_encoder *learnt_encoder_new(const struct learnt *learnt)
     struct learnt_encoder *encoder = NEW(struct learnt_encoder);
     encoder->learnt = learnt;
     feature_cutter_start(&encoder->cutter, *settings->language ? settings->language : NULL);
-    for (int is_stem = 0; is_stem < 2; is_stem++)
-        encoder->unknown_lengths[is_stem] = feature_length(is_stem, 0, settings->name_count);
     return encoder;
 }
 
@@ -96,74 +90,51 @@ void learnt_encode(struct learnt_encoder *encoder, struct span text, struct lear
 {
     const struct learnt *learnt = encoder->learnt;
     _Alignas(64) struct row sum = {0};
-    // An unknown feature points nowhere, but it makes the text less like every other.
+    // An unknown feature counts as a unit vector in a dimension of its own, so that the text is
+    // less like every other.
     float unseen = 0;
     struct span words[TEXT_WORDS_MOST];
     size_t word_count = cut_words(&encoder->cutter, text, words);
     for (size_t word = 0; word < word_count; word++) {
         uint64_t keys[WORD_FEATURES_MOST];
         size_t count = cut_features(&encoder->cutter, words[word], keys);
-        float factor = word_factor(count);
         for (size_t i = 0; i < count; i++) {
             const struct feature_slot *slot = find_feature(learnt, keys[i]);
-            float length = factor * encoder->unknown_lengths[i == 0];
             if (slot)
                 learn_kernels()->add_coded(
                     &sum, PART_ITEMS(learnt, PART_FEATURES, struct learnt_vector, slot->feature, 1),
-                    slot->scale * factor);
+                    slot->scale);
             else
-                unseen += UNSEEN * length * length;
+                unseen++;
         }
     }
     code_direction(vector, &sum, unseen);
 }
 
-// Offers each `best` a run of a part's vectors, by their positions or by the ids of those.
-static void offer_run(const struct section *part, struct cell run, const struct section *ids,
-                      const struct learnt_vector *vectors, size_t count, struct topk *best)
-{
-    for (size_t first = run.first, end = first + run.count; first < end; first += COSINES_AT_ONCE) {
-        size_t length = MIN(end - first, COSINES_AT_ONCE);
-        const struct learnt_vector *others =
-            SECTION_ITEMS(part, struct learnt_vector, first, length);
-        for (size_t query = 0; query < count; query++) {
-            float cosines[COSINES_AT_ONCE];
-            uint32_t high[COSINES_AT_ONCE];
-            learn_kernels()->cosines(&vectors[query], others, length, cosines);
-            float bar = (float)fmax(best[query].floor, -2) - 1e-6F;
-            for (size_t i = 0, n = learn_kernels()->above(cosines, length, bar, high); i < n; i++) {
-                size_t at = first + high[i];
-                topk_offer(&best[query], MIN(cosines[high[i]], 1),
-                           ids ? *SECTION_ITEMS(ids, uint32_t, at, 1) : at);
-            }
-        }
-    }
-}
-
-static void offer_cell(const struct learnt *learnt, size_t cell,
-                       const struct learnt_vector *vectors, size_t count, struct topk *best)
-{
-    offer_run(&learnt->parts[PART_CENTRES], *PART_ITEMS(learnt, PART_CELLS, struct cell, cell, 1),
-              &learnt->parts[PART_PLACES], vectors, count, best);
-}
-
 void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
                     struct topk *best)
 {
-    struct cell all = {0, (uint32_t)(learnt->parts[PART_CELLS].size / sizeof(struct cell))};
+    const struct section *parts = learnt->parts;
+    struct cell all = {0, (uint32_t)(parts[PART_CELLS].size / sizeof(struct cell))};
     struct topk cells = {0};
-    if (all.count == 1)
-        offer_cell(learnt, 0, vectors, count, best);
-    for (size_t query = 0; query < count && all.count > 1; query++) {
+    for (size_t query = 0; query < count; query++) {
         topk_start(&cells, CELLS_SEARCHED, -INFINITY);
-        offer_run(&learnt->parts[PART_CELL_MEANS], all, NULL, &vectors[query], 1, &cells);
+        cells_offer(&parts[PART_CELL_MEANS], all, NULL, &vectors[query], &cells);
         topk_sort(&cells);
         for (size_t i = 0; i < cells.hits.len; i++)
-            offer_cell(learnt, cells.hits.items[i].id, &vectors[query], 1, &best[query]);
+            cells_offer(&parts[PART_CENTRES],
+                        *PART_ITEMS(learnt, PART_CELLS, struct cell, cells.hits.items[i].id, 1),
+                        &parts[PART_PLACES], &vectors[query], &best[query]);
+        topk_sort(&best[query]);
     }
     topk_release(&cells);
-    for (size_t query = 0; query < count; query++)
-        topk_sort(&best[query]);
+}
+
+void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vector,
+                        struct topk *best)
+{
+    cells_offer(&learnt->parts[PART_TEXTS], (struct cell){0, settings_of(learnt)->name_count}, NULL,
+                vector, best);
 }
 
 static float cosine_with(const struct learnt *learnt, enum learnt_part part, uint32_t number,

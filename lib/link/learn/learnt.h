@@ -32,6 +32,10 @@ void learnt_encode(struct learnt_encoder *encoder, struct span text, struct lear
 void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
                     struct topk *best);
 
+// Offers every name, by its cosine.
+void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vector,
+                        struct topk *best);
+
 // Cosines of a vector with one concept.
 struct learnt_match {
     float centre;     // with the mean direction of its names and known mentions

@@ -3,11 +3,13 @@
 #include <stdio.h>
 
 #include "base/pages.h"
-#include "link/learn/cells.h"
 #include "link/learn/learnt_parts.h"
+#include "link/vector/cells.h"
 
 enum {
-    TEXTS_AT_ONCE = 1 << 15
+    TEXTS_AT_ONCE = 1 << 15,
+    SEARCHED_WHOLE_MOST = 1 << 15, // so many concepts are one cell
+    CELL_MOST = 512                // otherwise
 };
 
 struct learnt_builder {
@@ -42,8 +44,8 @@ static bool *find_used_features(const struct learnt_source *source)
     bool *is_used = NEW_ARRAY(bool, bags->features.len);
     for (size_t i = 0; i < bags->features.len; i++)
         is_used[i] = bags->features.items[i].names;
-    for (size_t known = 0; known < source->known_count; known++) {
-        struct group words = list_at(&bags->words_of_text, source->known_texts[known]);
+    for (size_t known = 0; known < source->known_texts.len; known++) {
+        struct group words = list_at(&bags->words_of_text, source->known_texts.items[known]);
         for (size_t word = 0; word < words.len; word++) {
             struct group features = list_at(&bags->features_of_word, words.values[word]);
             for (size_t i = 0; i < features.len; i++)
@@ -89,14 +91,13 @@ static void build_texts(struct learnt *learnt, struct learnt_builder *builder)
 {
     const struct learnt_source *source = builder->source;
     const struct text_bags *bags = source->table->bags;
-    size_t total = bags->name_count + source->known_count;
+    size_t total = bags->name_count + source->known_texts.len;
     builder->texts = NEW_PART(learnt, PART_TEXTS, struct learnt_vector, total);
     uint32_t *texts = NEW_ARRAY(uint32_t, TEXTS_AT_ONCE);
     for (; builder->first_text < total; builder->first_text += TEXTS_AT_ONCE) {
         size_t count = MIN(total - builder->first_text, TEXTS_AT_ONCE);
-        for (size_t i = 0, text = builder->first_text; i < count; i++, text++)
-            texts[i] = text < bags->name_count ? (uint32_t)text
-                                               : source->known_texts[text - bags->name_count];
+        for (size_t i = 0; i < count; i++)
+            texts[i] = text_in_bags(source, builder->first_text + i);
         text_set_fill(&builder->set, bags, texts, count, NULL);
         text_set_sum_words(&builder->set, source->table);
         for_row_ranges(source->table->threads, count, code_texts, builder);
@@ -108,21 +109,18 @@ static void build_texts(struct learnt *learnt, struct learnt_builder *builder)
 static void code_centres(void *context, size_t first, size_t end)
 {
     const struct learnt_builder *builder = context;
-    const struct lists *members = builder->source->members;
     for (size_t concept = first; concept < end; concept ++) {
         _Alignas(64) struct row sum = {0};
-        struct group texts = list_at(members, concept);
-        const float *weights =
-            builder->source->member_weights + (texts.values - members->values.items);
+        struct group texts = list_at(&builder->source->centre_texts, concept);
         for (size_t i = 0; i < texts.len; i++)
-            learn_kernels()->add_coded(&sum, &builder->texts[texts.values[i]], weights[i]);
+            learn_kernels()->add_coded(&sum, &builder->texts[texts.values[i]], 1);
         code_direction(&builder->centres[concept], &sum, 0);
     }
 }
 
 static void build_concepts(struct learnt *learnt, struct learnt_builder *builder)
 {
-    const struct lists *members = builder->source->members;
+    const struct lists *members = &builder->source->members;
     size_t count = members->ends.len, threads = builder->source->table->threads;
     uint32_t *texts = NEW_PART(learnt, PART_MEMBERS, uint32_t, members->values.len);
     for (size_t i = 0; i < members->values.len; i++)
@@ -131,7 +129,12 @@ static void build_concepts(struct learnt *learnt, struct learnt_builder *builder
     for_row_ranges(threads, count, code_centres, builder);
 
     uint32_t *places = NEW_PART(learnt, PART_PLACES, uint32_t, count);
-    struct cells cells = cells_find(builder->centres, places, count, threads);
+    for (uint32_t i = 0; i < count; i++)
+        places[i] = i;
+    struct cells cells = {0};
+    ARRAY_PUSH(cells, (struct cell){0, (uint32_t)count});
+    if (count > SEARCHED_WHOLE_MOST)
+        cells_split(&cells, CELL_MOST, builder->centres, places, threads);
     memcpy(NEW_PART(learnt, PART_CELLS, struct cell, cells.len), cells.items,
            cells.len * sizeof(struct cell));
     struct learnt_vector *means =

@@ -3,8 +3,7 @@
 #include "base/random.h"
 
 enum {
-    // Of the names' features. It bounds the memory; a real terminology of a million names has
-    // fewer.
+    // Of the names' features, which bounds the memory. The rarest go first.
     FEATURES_MOST = 1 << 19,
     COUNTS_TOLD_APART = 1 << 12
 };
@@ -19,8 +18,6 @@ void text_bags_start(struct text_bags *bags, const char *language)
 {
     *bags = (struct text_bags){0};
     feature_cutter_start(&bags->cutter, language);
-    ARRAY_RESERVE(bags->words_of_text.values, 1);
-    ARRAY_RESERVE(bags->features_of_word.values, 1);
 }
 
 void text_bags_add(struct text_bags *bags, struct span text, bool is_name)
@@ -41,19 +38,17 @@ void text_bags_add(struct text_bags *bags, struct span text, bool is_name)
 static void list_features(struct text_bags *bags)
 {
     struct strtab numbers = {0};
-    bags->word_factors = NEW_ARRAY(float, bags->words.count);
     for (uint32_t word = 0; word < bags->words.count; word++) {
         uint64_t keys[WORD_FEATURES_MOST];
         size_t count = cut_features(&bags->cutter, strtab_key(&bags->words, word), keys);
         for (size_t i = 0; i < count; i++) {
             uint32_t feature = strtab_add(&numbers, (struct span){(char *)&keys[i], sizeof *keys});
             if (feature == bags->features.len)
-                ARRAY_PUSH(bags->features, (struct feature){keys[i], 0, i == 0});
+                ARRAY_PUSH(bags->features, (struct feature){keys[i], 0});
             bags->features.items[feature].names += bags->names_with_word.items[word];
             ARRAY_PUSH(bags->features_of_word.values, feature);
         }
         lists_end(&bags->features_of_word);
-        bags->word_factors[word] = word_factor(count);
     }
     strtab_release(&numbers);
 }
@@ -61,11 +56,12 @@ static void list_features(struct text_bags *bags)
 // The number of names that a feature must be in, for no more than FEATURES_MOST to be left.
 static uint32_t least_names(const struct text_bags *bags)
 {
-    size_t with_count[COUNTS_TOLD_APART + 1] = {0}, kept = 0;
+    size_t with_count[COUNTS_TOLD_APART + 1] = {0};
     for (size_t i = 0; i < bags->features.len; i++)
         with_count[MIN(bags->features.items[i].names, COUNTS_TOLD_APART)]++;
     uint32_t count = COUNTS_TOLD_APART;
-    for (kept = with_count[count]; count > 1 && kept + with_count[count - 1] <= FEATURES_MOST;)
+    for (size_t kept = with_count[count];
+         count > 1 && kept + with_count[count - 1] <= FEATURES_MOST;)
         kept += with_count[--count];
     return count;
 }
@@ -110,7 +106,6 @@ void text_bags_release(struct text_bags *bags)
     lists_release(&bags->words_of_text);
     lists_release(&bags->features_of_word);
     free(bags->features.items);
-    free(bags->word_factors);
 }
 
 uint64_t text_bag_hash(const struct text_bags *bags, uint32_t text)

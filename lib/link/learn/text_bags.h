@@ -9,7 +9,6 @@
 struct feature {
     uint64_t key;
     uint32_t names; // how many names have it, counting each of their words
-    bool is_stem;
 };
 
 // Lists of numbers, end to end. Empty when zeroed.
@@ -18,8 +17,15 @@ struct lists {
     ARRAY(size_t) ends;
 };
 
+static inline void lists_add(struct lists *lists, struct group values)
+{
+    for (size_t i = 0; i < values.len; i++)
+        ARRAY_PUSH(lists->values, values.values[i]);
+}
+
 static inline void lists_end(struct lists *lists)
 {
+    ARRAY_RESERVE(lists->values, 1); // so that even an empty list has an address
     ARRAY_PUSH(lists->ends, lists->values.len);
 }
 
@@ -36,7 +42,6 @@ struct text_bags {
     size_t name_count;
     struct lists words_of_text, features_of_word;
     ARRAY(struct feature) features;
-    float *word_factors;
 
     // Only until it is closed.
     struct feature_cutter cutter;

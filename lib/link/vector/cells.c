@@ -1,4 +1,4 @@
-#include "link/learn/cells.h"
+#include "link/vector/cells.h"
 
 #include <math.h>
 
@@ -8,12 +8,14 @@
 enum {
     WAYS_MOST = 64,
     SAMPLE_PER_WAY = 64,
-    ROUNDS = 6
+    ROUNDS = 6,
+    COSINES_AT_ONCE = 128
 };
 
 struct clustering {
+    size_t most;
     struct learnt_vector *vectors;
-    uint32_t *origins;
+    uint32_t *ids;
     uint8_t *ways; // for each vector, during a split
     struct cells large;
     struct cells *pieces; // of each large cell
@@ -53,7 +55,8 @@ static void find_means(const struct learnt_vector *vectors, size_t count,
     for (size_t way = 0; way < ways; way++)
         means[way] = vectors[way * count / ways];
     for (int round = 0; round < ROUNDS; round++) {
-        _Alignas(64) struct row sums[WAYS_MOST] = {0};
+        _Alignas(64) struct row sums[WAYS_MOST];
+        memset(sums, 0, ways * sizeof *sums);
         for (size_t i = 0; i < sample; i++) {
             const struct learnt_vector *vector = &vectors[i * count / sample];
             learn_kernels()->add_coded(&sums[nearest(vector, means, ways)], vector, 1);
@@ -66,13 +69,13 @@ static void find_means(const struct learnt_vector *vectors, size_t count,
 static void swap_vectors(const struct clustering *clustering, size_t a, size_t b)
 {
     struct learnt_vector vector = clustering->vectors[a];
-    uint32_t origin = clustering->origins[a];
+    uint32_t id = clustering->ids[a];
     uint8_t way = clustering->ways[a];
     clustering->vectors[a] = clustering->vectors[b];
-    clustering->origins[a] = clustering->origins[b];
+    clustering->ids[a] = clustering->ids[b];
     clustering->ways[a] = clustering->ways[b];
     clustering->vectors[b] = vector;
-    clustering->origins[b] = origin;
+    clustering->ids[b] = id;
     clustering->ways[b] = way;
 }
 
@@ -81,7 +84,7 @@ static void split_cell(void *context, size_t number, size_t thread)
     (void)thread;
     const struct clustering *clustering = context;
     struct cell cell = clustering->large.items[number];
-    size_t ways = MIN(2 * cell.count / CELL_MOST + 1, WAYS_MOST);
+    size_t ways = MIN(2 * cell.count / clustering->most + 1, WAYS_MOST);
     struct learnt_vector means[WAYS_MOST];
     find_means(clustering->vectors + cell.first, cell.count, means, ways);
     uint32_t sizes[WAYS_MOST] = {0}, next[WAYS_MOST], largest = 0;
@@ -110,30 +113,53 @@ static void split_cell(void *context, size_t number, size_t thread)
     }
 }
 
-struct cells cells_find(struct learnt_vector *vectors, uint32_t *origins, size_t count,
-                        size_t threads)
+// Sorts pieces into those that are small enough and those to be split again, and frees the list.
+static void take_pieces(struct clustering *clustering, struct cells pieces, struct cells *small)
 {
-    struct clustering clustering = {vectors, origins, .ways = NEW_ARRAY(uint8_t, count)};
-    struct cells cells = {0};
-    for (uint32_t i = 0; i < count; i++)
-        origins[i] = i;
-    struct cells *whole = count > SEARCHED_WHOLE_MOST ? &clustering.large : &cells;
-    ARRAY_PUSH(*whole, (struct cell){0, (uint32_t)count});
+    for (size_t i = 0; i < pieces.len; i++) {
+        struct cells *list = pieces.items[i].count > clustering->most ? &clustering->large : small;
+        ARRAY_PUSH(*list, pieces.items[i]);
+    }
+    free(pieces.items);
+}
+
+void cells_split(struct cells *cells, size_t most, struct learnt_vector *vectors, uint32_t *ids,
+                 size_t threads)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < cells->len; i++)
+        count += cells->items[i].count;
+    struct clustering clustering = {most, vectors, ids, .ways = NEW_ARRAY(uint8_t, count)};
+    struct cells small = {0};
+    take_pieces(&clustering, *cells, &small);
     for (size_t splits; (splits = clustering.large.len);) {
         clustering.pieces = NEW_ARRAY(struct cells, splits);
         parallel_for(threads, splits, split_cell, &clustering);
         clustering.large.len = 0;
-        for (struct cells *pieces = clustering.pieces; splits--; pieces++) {
-            for (size_t i = 0; i < pieces->len; i++) {
-                struct cells *list =
-                    pieces->items[i].count > CELL_MOST ? &clustering.large : &cells;
-                ARRAY_PUSH(*list, pieces->items[i]);
-            }
-            free(pieces->items);
-        }
+        for (size_t i = 0; i < splits; i++)
+            take_pieces(&clustering, clustering.pieces[i], &small);
         free(clustering.pieces);
     }
     free(clustering.large.items);
     free(clustering.ways);
-    return cells;
+    *cells = small;
+}
+
+void cells_offer(const struct section *part, struct cell run, const struct section *ids,
+                 const struct learnt_vector *vector, struct topk *best)
+{
+    const struct learn_kernels *kernels = learn_kernels();
+    for (size_t first = run.first, end = first + run.count; first < end; first += COSINES_AT_ONCE) {
+        size_t length = MIN(end - first, COSINES_AT_ONCE);
+        float cosines[COSINES_AT_ONCE];
+        uint32_t high[COSINES_AT_ONCE];
+        kernels->cosines(vector, SECTION_ITEMS(part, struct learnt_vector, first, length), length,
+                         cosines);
+        float bar = (float)MIN(MAX(best->floor, -2), 2) - 1e-6F;
+        for (size_t i = 0, count = kernels->above(cosines, length, bar, high); i < count; i++) {
+            size_t at = first + high[i];
+            topk_offer(best, MIN(cosines[high[i]], 1),
+                       ids ? *SECTION_ITEMS(ids, uint32_t, at, 1) : at);
+        }
+    }
 }
