@@ -9,16 +9,17 @@
 // that equal totals tie exactly.
 struct edges {
     const uint32_t *columns;
+    const int64_t *weights;
     size_t count;
-    const int64_t *weight_of_column;
 };
 
-// The matrix is never stored: a row is asked for whenever it is needed, and lasts until the next.
+// The matrix need not fit in memory: a row is asked for when it is needed, and lasts until the
+// next.
 struct weight_matrix {
     size_t rows, columns;
     struct edges (*row)(void *context, uint32_t row);
     void *context;
 };
 
-// Gives each row its column. Only the rows that outnumber the columns stay UNMATCHED.
-void best_matching(const struct weight_matrix *matrix, uint32_t *column_of_row);
+// Gives each row its column and their weight. Only rows that outnumber the columns stay UNMATCHED.
+void best_matching(const struct weight_matrix *matrix, uint32_t *column_of_row, int64_t *weights);

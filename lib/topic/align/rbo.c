@@ -28,8 +28,8 @@ struct rbo_index {
     struct groups places_of_word;
     // The row last asked for.
     uint32_t *touched;
-    size_t touched_count;
-    int64_t *weights;
+    int64_t *weights; // of the touched columns
+    int64_t *sums;    // of each column, while a row is weighed; else 0
 };
 
 static struct depth_weight *weigh_depths(size_t longest)
@@ -64,7 +64,8 @@ struct rbo_index *rbo_index_new(const struct topic_set *set, struct group run)
                                 .run = run,
                                 .depths = weigh_depths(longest),
                                 .touched = NEW_ARRAY(uint32_t, run.len + 1),
-                                .weights = NEW_ARRAY(int64_t, run.len)};
+                                .weights = NEW_ARRAY(int64_t, run.len),
+                                .sums = NEW_ARRAY(int64_t, run.len)};
     for (uint32_t column = 0; column < run.len; column++) {
         const struct topic_entry *topic = &set->topics.items[run.values[column]];
         for (uint32_t depth = 0; depth < topic->word_count; depth++) {
@@ -85,6 +86,7 @@ void rbo_index_free(struct rbo_index *index)
     groups_release(&index->places_of_word);
     free(index->touched);
     free(index->weights);
+    free(index->sums);
     free(index);
 }
 
@@ -93,9 +95,7 @@ static struct edges weigh_row(void *context, uint32_t row)
     struct rbo_index *index = context;
     const struct topic_entry *topic = &index->set->topics.items[index->other.values[row]];
     const struct depth_weight *depths = index->depths;
-    int64_t *weights = index->weights;
-    for (size_t i = 0; i < index->touched_count; i++)
-        weights[index->touched[i]] = 0;
+    int64_t *sums = index->sums;
     size_t count = 0, length = topic->word_count;
     for (uint32_t depth = 0; depth < length; depth++) {
         struct group places =
@@ -103,23 +103,25 @@ static struct edges weigh_row(void *context, uint32_t row)
         for (size_t i = 0; i < places.len; i++) {
             struct word_place place = index->places.items[places.values[i]];
             index->touched[count] = place.column;
-            count += !weights[place.column];
-            weights[place.column] += depths[MAX(depth, place.depth)].from_here +
-                                     depths[MAX(length - 1, place.last_depth)].if_last;
+            count += !sums[place.column];
+            sums[place.column] += depths[MAX(depth, place.depth)].from_here +
+                                  depths[MAX(length - 1, place.last_depth)].if_last;
         }
     }
-    index->touched_count = count;
-    return (struct edges){index->touched, count, weights};
+    for (size_t i = 0; i < count; i++) {
+        index->weights[i] = sums[index->touched[i]];
+        sums[index->touched[i]] = 0;
+    }
+    return (struct edges){index->touched, index->weights, count};
 }
 
-// After weigh_row. Equal lists give exactly 1.
-static double rbo_at(const struct rbo_index *index, uint32_t row, uint32_t column)
+// Equal lists give exactly 1.
+static double rbo_of(const struct rbo_index *index, uint32_t row, uint32_t column, int64_t weight)
 {
     const struct topic_entry *topics = index->set->topics.items;
     size_t length = MAX(topics[index->other.values[row]].word_count,
                         topics[index->run.values[column]].word_count);
-    int64_t weight = index->weights[column];
-    return weight ? (double)weight / (double)index->depths[length - 1].identical : 0;
+    return (double)weight / (double)index->depths[length - 1].identical;
 }
 
 double rbo_mean_within(struct rbo_index *index)
@@ -130,7 +132,7 @@ double rbo_mean_within(struct rbo_index *index)
         struct edges edges = weigh_row(index, row);
         for (size_t i = 0; i < edges.count; i++)
             if (edges.columns[i] < row)
-                sum += rbo_at(index, row, edges.columns[i]);
+                sum += rbo_of(index, row, edges.columns[i], edges.weights[i]);
     }
     return count > 1 ? sum / (count * (count - 1) / 2) : NAN;
 }
@@ -139,14 +141,14 @@ void rbo_align(struct rbo_index *index, struct group run, struct topic_match *ma
 {
     index->other = run;
     uint32_t *columns = NEW_ARRAY(uint32_t, run.len);
-    best_matching(&(struct weight_matrix){run.len, index->run.len, weigh_row, index}, columns);
+    int64_t *weights = NEW_ARRAY(int64_t, run.len);
+    best_matching(&(struct weight_matrix){run.len, index->run.len, weigh_row, index}, columns,
+                  weights);
     for (uint32_t row = 0; row < run.len; row++) {
-        matches[row] = (struct topic_match){UNMATCHED, 0};
-        if (columns[row] == UNMATCHED)
-            continue;
-        weigh_row(index, row);
-        matches[row].partner = index->run.values[columns[row]];
-        matches[row].rbo = rbo_at(index, row, columns[row]);
+        matches[row].partner =
+            columns[row] == UNMATCHED ? UNMATCHED : index->run.values[columns[row]];
+        matches[row].rbo = weights[row] ? rbo_of(index, row, columns[row], weights[row]) : 0;
     }
+    free(weights);
     free(columns);
 }

@@ -111,7 +111,8 @@ static struct strip strip_of(const struct score_table *table)
 {
     struct strip strip = {first_score(&table->topics), first_score(&table->summary), INFINITY,
                           -INFINITY};
-    if (!strip.scores || !strip.centres || !strip.centres->statistic || table->summary.columns.len > STRIP_COLUMNS_MOST)
+    if (!strip.scores || !strip.centres || !strip.centres->statistic ||
+        table->summary.columns.len > STRIP_COLUMNS_MOST)
         return strip;
     const double *scores = strip.scores->values.items;
     for (size_t row = 0; row < table->topics.rows; row++) {

@@ -86,7 +86,7 @@ static double centre_of(double *values, size_t count, bool median)
         return NAN;
     qsort(values, count, sizeof *values, compare_values);
     return median ? values[(count - 1) / 2] / 2 + values[count / 2] / 2
-                           : sample_of(values, count).mean;
+                  : sample_of(values, count).mean;
 }
 
 static bool takes_median(const struct column *scores)

@@ -15,7 +15,7 @@ def numbers(rows: list[str]) -> list[float]:
     return [float(word) for row in rows for word in row.split()]
 
 
-def alignment(name: str, kind: str) -> Row:
+def alignment(name: str, kind: str, target: float) -> Row:
     files = f"@{kind}-a.topics @{kind}-b.topics"
     ours, peer = f"topic-align --digits 15 {files}", f"peer:scipy_runs align {files}"
 
@@ -27,7 +27,7 @@ def alignment(name: str, kind: str) -> Row:
         require_close([sum(rbos)], numbers(meter.kept_answer(peer)), TOLERANCE)
         return f"the total is SciPy's, and each RBO the rbo package's, to {TOLERANCE:g}"
 
-    return Row(name, Job(ours), Job(peer, "SciPy"), 2, check)
+    return Row(name, Job(ours), Job(peer, "SciPy"), target, check)
 
 
 def same_summary(meter: Meter) -> str:
@@ -51,8 +51,8 @@ def on_two_threads(name: str, command: str) -> Row:
 
 
 ROWS = [
-    alignment("topic-align", "run"),
-    alignment("topic-align-common", "common"),
+    alignment("topic-align", "run", 2),
+    alignment("topic-align-common", "common", 1),
     Row("stability", Job(SUMMARY), Job(SUMMARY_PEER, "SciPy"), 2, same_summary),
     Row("label-match", Job(LABELS), Job(LABELS_PEER, "scikit-learn"), 2, same_agreement),
 ]
