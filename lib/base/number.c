@@ -62,6 +62,17 @@ enum {
 };
 static const uint64_t eight_digits_limit = 100000000, ascii_zeros = 0x3030303030303030;
 
+// The digits of a value below 1e8, one in each byte and in the order that they are written.
+// Multiplying splits every group of digits in two at once.
+static inline uint64_t eight_digits(uint64_t value)
+{
+    uint64_t fours = value / 10000 | value % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
+    return tens | (twos - tens * 10) << 8;
+}
+
 // Writes eight bytes, of which the last `width` digits of the eight come first.
 static inline char *put_digits(char *out, uint64_t digits, size_t width)
 {

@@ -19,17 +19,6 @@ bool parse_count(struct span text, uint64_t *value);
 // The whole span as a number, "inf" and "-inf" included but not "nan".
 bool parse_real(struct span text, double *value);
 
-// The digits of a value below 1e8, one in each byte and in the order that they are written.
-// Multiplying splits every group of digits in two at once.
-static inline uint64_t eight_digits(uint64_t value)
-{
-    uint64_t fours = value / 10000 | value % 10000 << 32;
-    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007f0000007f;
-    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-    uint64_t tens = twos * 103 >> 10 & 0x000f000f000f000f;
-    return tens | (twos - tens * 10) << 8;
-}
-
 void buf_add_count(struct buf *buf, uint64_t value);
 // As "%.*g", but no digit before the point is rounded away, and zero has no sign.
 void buf_add_real(struct buf *buf, double value, size_t digits);

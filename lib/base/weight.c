@@ -1,7 +1,6 @@
 #include "base/weight.h"
 
 #include <float.h>
-#include <pthread.h>
 
 #include "base/number.h"
 #include "base/portable_math.h"
@@ -11,11 +10,8 @@
 #define LOG_TEN_LOW 0x1.76aaa2b05ba96p-24
 #define LOG_TEN (LOG_TEN_HIGH + LOG_TEN_LOW)
 
-#define ASCII_ZEROS 0x3030303030303030
-
 enum {
-    EXPONENT_MOST = 1000000000,
-    TENS = 326 // 10^325 scales the least normal double to 17 digits
+    EXPONENT_MOST = 1000000000
 };
 
 // digits * 10^exponent
@@ -24,17 +20,45 @@ struct decimal {
     int64_t exponent;
 };
 
-// If the next eight bytes are all digits, gives their value. Each product joins groups in pairs.
-static inline bool eight_digits_at(const char *at, uint64_t *value)
+// If the first `count` of the next eight bytes are digits, gives their value. Each product joins
+// groups of digits in pairs.
+static inline bool digits_at(const char *at, size_t count, uint64_t *value)
 {
     uint64_t bytes;
     memcpy(&bytes, at, sizeof bytes);
-    uint64_t ones = bytes - ASCII_ZEROS;
-    if ((ones | (bytes + 0x4646464646464646)) & 0x8080808080808080)
-        return false;
+    uint64_t ones = (bytes ^ 0x3030303030303030) << 8 * (8 - count);
     uint64_t twos = ones * (10 << 8 | 1) >> 8 & 0x00ff00ff00ff00ff;
     uint64_t fours = twos * (100 << 16 | 1) >> 16 & 0x0000ffff0000ffff;
     *value = fours * ((uint64_t)10000 << 32 | 1) >> 32;
+    return !((ones | (ones + 0x7676767676767676)) & 0x8080808080808080);
+}
+
+// The form in which programs print a double in full: a digit, the point, decimals, and maybe an
+// exponent such as e-07. False for any other, and for more than 18 digits that count.
+static inline bool read_usual_form(struct span text, struct decimal *number)
+{
+    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    const char *at = text.data + 2, *end = span_end(text);
+    if (text.len < 11 || !is_ascii_digit(at[-2]) || at[-1] != '.')
+        return false;
+    number->exponent = 0;
+    if (end[-4] == 'e' && end[-3] == '-' && is_ascii_digit(end[-2]) && is_ascii_digit(end[-1])) {
+        number->exponent = -((end[-2] - '0') * 10 + (end[-1] - '0'));
+        end -= 4;
+    }
+    number->exponent -= end - at;
+    // The odd decimals come first, so that the rest are whole groups of eight.
+    size_t odd = (size_t)(end - at - 1) % 8 + 1;
+    uint64_t group;
+    if (!digits_at(at, odd, &group))
+        return false;
+    uint64_t digits = (uint64_t)(at[-2] - '0') * tens[odd] + group;
+    for (at += odd; at < end; at += 8) {
+        if (digits >= 10000000000 || !digits_at(at, 8, &group))
+            return false;
+        digits = digits * tens[8] + group;
+    }
+    number->digits = digits;
     return true;
 }
 
@@ -51,11 +75,7 @@ static bool take_digits(struct span *text, struct decimal *number)
         else
             exponent++;
     bool has_point = at < end && *at == '.';
-    at += has_point;
-    for (uint64_t eight; end - at >= 8 && digits < full / 10000000 && eight_digits_at(at, &eight);
-         at += 8, exponent -= 8)
-        digits = digits * 100000000 + eight;
-    for (; at < end && is_ascii_digit(*at); at++)
+    for (at += has_point; at < end && is_ascii_digit(*at); at++)
         if (digits < full) {
             digits = digits * 10 + (uint64_t)(*at - '0');
             exponent--;
@@ -103,26 +123,29 @@ static double decimal_weight(struct decimal number)
     return weight_from_log(portable_log(digits) + (double)number.exponent * LOG_TEN);
 }
 
-bool weight_parse(struct span text, double *weight)
+static __attribute__((noinline)) bool read_any_form(struct span text, struct decimal *number)
 {
-    struct decimal number;
     bool minus = take_sign(&text);
-    if (!take_digits(&text, &number))
+    if (!take_digits(&text, number))
         return false;
     if (text.len) {
         struct span power = span_skip(text, 1);
         bool downward = take_sign(&power);
-        int64_t size = 0;
-        size_t used = 0;
-        for (; used < power.len && is_ascii_digit(power.data[used]) && size <= EXPONENT_MOST;
-             used++)
-            size = size * 10 + (power.data[used] - '0');
-        if ((text.data[0] | 0x20) != 'e' || !used || used < power.len || size > EXPONENT_MOST)
+        uint64_t size;
+        if ((text.data[0] | 0x20) != 'e' || !parse_count(power, &size) || size > EXPONENT_MOST)
             return false;
-        number.exponent += downward ? -size : size;
+        number->exponent += downward ? -(int64_t)size : (int64_t)size;
     }
+    return !minus || !number->digits;
+}
+
+bool weight_parse(struct span text, double *weight)
+{
+    struct decimal number;
+    if (!read_usual_form(text, &number) && !read_any_form(text, &number))
+        return false;
     *weight = number.digits ? decimal_weight(number) : WEIGHT_ZERO;
-    return !number.digits || (!minus && *weight <= WEIGHT_MOST);
+    return *weight <= WEIGHT_MOST;
 }
 
 double weight_log(double weight)
@@ -147,93 +170,4 @@ void buf_add_weight_from_log(struct buf *buf, double logarithm)
                  14);
     buf_add(buf, exponent < 0 ? SPAN("e-") : SPAN("e"));
     buf_add_count(buf, (uint64_t)fabs(exponent));
-}
-
-// 10^n as its first 128 bits, good to about 114, and the power of two of the first.
-static struct {
-    uint64_t high, low;
-    int twos;
-} tens[TENS];
-
-static void fill_tens(void)
-{
-    unsigned __int128 bits = (unsigned __int128)1 << 127;
-    for (int n = 0, twos = 0; n < TENS; n++) {
-        tens[n].high = (uint64_t)(bits >> 64);
-        tens[n].low = (uint64_t)bits;
-        tens[n].twos = twos;
-        bits = (bits >> 4) * 10;
-        int shift = !(bits >> 127);
-        bits <<= shift;
-        twos += 4 - shift;
-    }
-}
-
-// The 17 digits of a normal double from 0 to 1e15, and the exponent of the first. False where the
-// rounding is too close to call.
-static bool seventeen_digits(double value, struct decimal *number)
-{
-    const uint64_t limit = 100000000000000000, top = (uint64_t)1 << 63;
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    uint64_t mantissa = bits << 11 | top;
-    int twos = (int)(bits >> 52) - 1023;
-    // The exponent is that of the power of two, or one more. Scale for the second.
-    int exponent = (twos * 78913 >> 18) + 1, n = 16 - exponent;
-    unsigned __int128 scaled = (unsigned __int128)tens[n].high * mantissa +
-                               (uint64_t)((unsigned __int128)tens[n].low * mantissa >> 64);
-    // Put the point between the two halves, and make up for a digit too few.
-    int shift = (62 - twos - tens[n].twos) & 63;
-    scaled >>= shift;
-    bool is_short = (uint64_t)(scaled >> 64) < limit / 10;
-    scaled *= 1 + 9 * (uint64_t)is_short;
-    uint64_t fraction = (uint64_t)scaled, doubt = 1 << 20;
-    *number = (struct decimal){(uint64_t)(scaled >> 64) + (fraction >> 63), exponent - is_short};
-    return fraction - (top - doubt) > 2 * doubt && number->digits < limit;
-}
-
-// Writes the digits after the first, and returns the end of those that are not trailing zeros.
-static char *put_sixteen_digits(char *out, uint64_t digits)
-{
-    uint64_t front = eight_digits(digits / 100000000 % 100000000);
-    uint64_t back = eight_digits(digits % 100000000);
-    memcpy(out, &(uint64_t){front | ASCII_ZEROS}, 8);
-    memcpy(out + 8, &(uint64_t){back | ASCII_ZEROS}, 8);
-    return back ? out + 16 - __builtin_clzll(back) / 8
-                : out + (front ? 8 - __builtin_clzll(front) / 8 : 0);
-}
-
-void buf_add_weight(struct buf *buf, double weight)
-{
-    static pthread_once_t filled = PTHREAD_ONCE_INIT;
-    pthread_once(&filled, fill_tens);
-    struct decimal number;
-    if (weight < DBL_MIN || weight >= 1e15 || !seventeen_digits(weight, &number)) {
-        buf_add_real(buf, weight, DIGITS_EXACT);
-        return;
-    }
-    char *out = buf_reserve(buf, BUF_SLACK), *end;
-    char first = (char)('0' + number.digits / 10000000000000000);
-    if (number.exponent < 0 && number.exponent >= -4) {
-        memcpy(out, &(char[8]){'0', '.', '0', '0', '0'}, 8);
-        out[1 - number.exponent] = first;
-        end = put_sixteen_digits(out + 2 - number.exponent, number.digits);
-    } else {
-        // Write d.ddd, and move the point along for a number of 10 or more.
-        out[0] = first;
-        end = put_sixteen_digits(out + 2, number.digits);
-        char *point = out + 1;
-        for (; point - out <= number.exponent; point++)
-            point[0] = point[1];
-        *point = '.';
-        end = end > point + 1 ? end : point;
-    }
-    if (number.exponent < -4) {
-        unsigned size = (unsigned)-number.exponent;
-        memcpy(end, &(char[4]){'e', '-', (char)('0' + size / 100)}, 4);
-        end += 4 + (size >= 100);
-        end[-2] = (char)('0' + size / 10 % 10);
-        end[-1] = (char)('0' + size % 10);
-    }
-    buf->len = (size_t)(end - buf->data);
 }

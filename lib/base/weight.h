@@ -18,7 +18,5 @@ bool weight_parse(struct span text, double *weight);
 double weight_log(double weight);
 double weight_from_log(double logarithm);
 
-// Prints a plain number from 0 up as "%.17g" does, in a tenth of the time.
-void buf_add_weight(struct buf *buf, double weight);
 // Prints the weight with this logarithm, to 14 digits.
 void buf_add_weight_from_log(struct buf *buf, double logarithm);

@@ -1,6 +1,7 @@
 // A matrix of weights with a row for each topic, as gensim, scikit-learn and tomotopy give it.
 #include "base/weight.h"
 #include "import/model_files.h"
+#include "import/weight_printer.h"
 #include "io/npy.h"
 #include "run/map.h"
 #include "topic/model/prior.h"
@@ -13,6 +14,7 @@ enum {
 struct printing {
     const struct npy *npy;
     const struct strtab *vocabulary;
+    struct weight_printer *printer;
     size_t tasks_per_topic;
 };
 
@@ -33,10 +35,11 @@ static void print_weights(void *context, size_t number, size_t thread, struct bu
             fail_at((struct place){printing->npy->name, 0}, "topic %zu gives %s the weight %g%s",
                     topic, quoted(word).text, weights[i],
                     weights[i] < 0 ? "; if that is a logarithm, save numpy.exp of it" : "");
-        buf_add_short_field(out, buf_span(&name), '\t');
-        buf_add_short_field(out, word, '\t');
-        buf_add_weight(out, weights[i]);
-        buf_add_char(out, '\n');
+        char *at = buf_reserve(out, name.len + word.len + PRINTED_WEIGHT_ROOM + 3);
+        at = put_short_field(put_short_field(at, buf_span(&name), '\t'), word, '\t');
+        at = print_weight(printing->printer, at, weights[i]);
+        *at = '\n';
+        out->len = (size_t)(at + 1 - out->data);
     }
     buf_release(&name);
     free(weights);
@@ -46,10 +49,12 @@ static void print_weights(void *context, size_t number, size_t thread, struct bu
 
 static void write_weights(const struct npy *npy, const struct strtab *vocabulary, size_t threads)
 {
-    struct printing printing = {npy, vocabulary, (npy->columns + TASK_WORDS - 1) / TASK_WORDS};
+    struct printing printing = {npy, vocabulary, weight_printer_new(),
+                                (npy->columns + TASK_WORDS - 1) / TASK_WORDS};
     map_numbered(&(struct numbered_job){&printing, npy->rows * printing.tasks_per_topic,
                                         .task = print_weights},
                  threads);
+    free(printing.printer);
 }
 
 void import_npy(const struct import_job *job)

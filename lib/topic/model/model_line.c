@@ -78,16 +78,11 @@ bool model_line_is_quoted(const struct record *first)
     return first && has_quotes(span_trim(record_field(first, 1)));
 }
 
-bool model_line_parse(const struct record *record, bool is_quoted, struct buf *scratch,
-                      struct model_line *line)
+static __attribute__((noinline)) bool parse_unusual(const struct record *record, bool is_quoted,
+                                                    struct buf *scratch, struct model_line *line)
 {
-    if (record->fields != 3)
-        fail_fields(record);
-    const char *tab = record->labels.data;
-    while (*tab != '\t')
-        tab++;
-    line->topic = span_trim(span_between(record->labels.data, tab));
-    line->word = span_trim(span_between(tab + 1, record->text.data - 1));
+    line->topic = span_trim(line->topic);
+    line->word = span_trim(line->word);
     if (is_quoted) {
         scratch->len = 0;
         buf_reserve(scratch, record->labels.len);
@@ -106,4 +101,26 @@ bool model_line_parse(const struct record *record, bool is_quoted, struct buf *s
         line->weight = model_weight(record->text, record->at);
     }
     return true;
+}
+
+static inline bool is_bare(struct span name)
+{
+    return name.len && (uint8_t)name.data[0] > ' ' && (uint8_t)name.data[name.len - 1] > ' ';
+}
+
+bool model_line_parse(const struct record *record, bool is_quoted, struct buf *scratch,
+                      struct model_line *line)
+{
+    if (record->fields != 3)
+        fail_fields(record);
+    const char *tab = record->labels.data;
+    while (*tab != '\t')
+        tab++;
+    line->topic = span_between(record->labels.data, tab);
+    line->word = span_between(tab + 1, record->text.data - 1);
+    // The usual line has nothing to trim, and no name that is empty.
+    if (!is_quoted && is_bare(line->topic) && is_bare(line->word) &&
+        weight_parse(record->text, &line->weight))
+        return true;
+    return parse_unusual(record, is_quoted, scratch, line);
 }

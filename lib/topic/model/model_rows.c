@@ -83,7 +83,8 @@ static void gather_batch(void *context, void *scratch, struct batch *batch)
         }
         if (line.word.len) {
             buf_add_bytes(&gatherer->weights, &line.weight, sizeof line.weight);
-            buf_add_short_field(&gatherer->text, line.word, '\n');
+            put_short_field(buf_reserve(&gatherer->text, line.word.len + 1), line.word, '\n');
+            gatherer->text.len += line.word.len + 1;
         } else {
             buf_add(&gatherer->text, line.parameter);
             end_stretch(gatherer, record.at, batch);

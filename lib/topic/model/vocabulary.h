@@ -7,16 +7,15 @@
 // repeat or a gap would shift the rest, and is refused.
 void vocabulary_read(struct strtab *words, const char *path, bool numbered);
 
-// As buf_add_field, for text that is followed by BUF_SLACK readable bytes. A copy of fixed length
-// needs no call and no branch on the text's own.
-static inline void buf_add_short_field(struct buf *out, struct span text, char end)
+// Writes `text` and `end`, and returns what follows. Both the text and the room for it have a
+// buffer's slack, so most copies have one length, and need no call.
+static inline char *put_short_field(char *out, struct span text, char end)
 {
-    char *at = buf_reserve(out, text.len + 1);
-    memcpy(at, text.data, 32);
+    memcpy(out, text.data, 32);
     if (text.len > 32)
-        memcpy(at, text.data, text.len);
-    at[text.len] = end;
-    out->len += text.len + 1;
+        memcpy(out, text.data, text.len);
+    out[text.len] = end;
+    return out + text.len + 1;
 }
 
 // Adds the word with '_' for each space, so that it stays one token.
