@@ -1,13 +1,15 @@
 # Tests, linters and benchmarks. TESTS and FILES narrow them: make test TESTS=tests/topic
 TESTS ?= tests
 FILES ?=
+PYTEST_FLAGS ?= -n auto --dist load
 SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 test: all
 	@$(MAKE) --no-print-directory run-tests
 
 run-tests:
-	LEXPIPE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -rs -p no:cacheprovider $(TESTS)
+	LEXPIPE_BUILD=$(abspath $(BUILD)) $(PYTHON) -B -m pytest -q -p no:cacheprovider \
+		$(PYTEST_FLAGS) $(TESTS)
 
 test-sanitize:
 	$(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)' LEXPIPE_VARIANT=sanitize

@@ -39,7 +39,8 @@ static const struct role synonyms_role = {
 
 struct header {
     const struct record *row;
-    ARRAY(struct span) names; // a column that has been picked loses its name
+    size_t width;
+    struct span *names; // a column that has been picked loses its name
 };
 
 void fail_with_columns(const struct record *row, const char *cause)
@@ -83,7 +84,7 @@ size_t column_position(const struct record *row, bool is_header, const char *opt
 static size_t take(struct header *header, size_t column)
 {
     if (column != NO_COLUMN)
-        header->names.items[column] = SPAN("");
+        header->names[column] = SPAN("");
     return column;
 }
 
@@ -92,8 +93,8 @@ static size_t pick(struct header *header, const struct role *role, size_t usual)
 {
     for (size_t tier = 0; tier < TIERS_MOST && role->tiers[tier]; tier++) {
         size_t found = NO_COLUMN, count = 0;
-        for (size_t i = 0; i < header->names.len; i++)
-            if (name_is_among(header->names.items[i], role->tiers[tier])) {
+        for (size_t i = 0; i < header->width; i++)
+            if (name_is_among(header->names[i], role->tiers[tier])) {
                 found = found == usual && count ? usual : i;
                 count++;
             }
@@ -109,13 +110,13 @@ static size_t pick(struct header *header, const struct role *role, size_t usual)
 static size_t pick_text(struct header *header, const struct stream *stream)
 {
     const struct role *role = &text_roles[stream->kind];
-    size_t last = header->names.len - 1, count = 0;
-    struct span last_name = header->names.items[last];
+    size_t last = header->width - 1, count = 0;
+    struct span last_name = header->names[last];
     size_t found = pick(header, role, name_is_among(last_name, "text") ? last : NO_COLUMN);
     if (found != NO_COLUMN)
         return found;
     for (size_t i = 0; i <= last; i++)
-        if (is_text_name(header->names.items[i])) {
+        if (is_text_name(header->names[i])) {
             found = i;
             count++;
         }
@@ -140,8 +141,8 @@ static void plan_terminology(struct column_plan *plan, const struct stream *stre
     size_t synonyms = pick(header, &synonyms_role, NO_COLUMN);
     size_t ids = pick(header, &ids_role, NO_COLUMN), name = pick_text(header, stream);
     size_t others = 0, other = NO_COLUMN;
-    for (size_t i = 0; i < header->names.len; i++)
-        if (header->names.items[i].len && !is_text_name(header->names.items[i])) {
+    for (size_t i = 0; i < header->width; i++)
+        if (header->names[i].len && !is_text_name(header->names[i])) {
             other = i;
             others++;
         }
@@ -166,8 +167,8 @@ static void plan_terminology(struct column_plan *plan, const struct stream *stre
 
 static size_t find_name(const struct header *header, const char *names)
 {
-    for (size_t i = 0; i < header->names.len; i++)
-        if (name_is_among(header->names.items[i], names))
+    for (size_t i = 0; i < header->width; i++)
+        if (name_is_among(header->names[i], names))
             return i;
     return NO_COLUMN;
 }
@@ -179,8 +180,8 @@ static void plan_labels(struct column_plan *plan, const struct stream *stream,
     bool is_bertopic = stream->kind == STREAM_TOPICS && find_name(header, "count") != NO_COLUMN &&
                        find_name(header, "representation") != NO_COLUMN;
     // pandas writes its row numbers before the real ids.
-    size_t first = plan->width > 2 && !header->names.items[0].len &&
-                   name_is_among(header->names.items[1], "id|doc|doc_id|docid|pmid|topic|model");
+    size_t first = plan->width > 2 && !header->names[0].len &&
+                   name_is_among(header->names[1], "id|doc|doc_id|docid|pmid|topic|model");
     size_t gold = NO_COLUMN, text;
     if (stream->gold_field)
         gold = take(header, column_position(row, is_header, "--gold", stream->gold_field));
@@ -206,13 +207,13 @@ static void plan_labels(struct column_plan *plan, const struct stream *stream,
 void column_plan_make(struct column_plan *plan, const struct stream *stream,
                       const struct record *row, bool is_header)
 {
-    struct header header = {.row = row};
-    for (struct span rest = row->line, cell; span_split(&rest, '\t', &cell);) {
-        ARRAY_PUSH(header.names, is_header ? column_name(cell) : SPAN(""));
-        if (!is_header || column_name(cell).len || !plan->width)
-            plan->width = header.names.len;
+    struct header header = {row, is_header ? 1 : row->fields, NEW_ARRAY(struct span, row->fields)};
+    struct span rest = row->line, cell;
+    for (size_t i = 0; span_split(&rest, '\t', &cell); i++) {
+        header.names[i] = is_header ? column_name(cell) : SPAN("");
+        header.width = header.names[i].len ? i + 1 : header.width;
     }
-    header.names.len = plan->width;
+    plan->width = header.width;
     if (stream->kind == STREAM_TERMINOLOGY && is_header)
         plan_terminology(plan, stream, &header);
     else if (stream->kind > STREAM_TERMINOLOGY)
@@ -220,5 +221,5 @@ void column_plan_make(struct column_plan *plan, const struct stream *stream,
     else
         for (size_t i = 0; i < plan->width; i++)
             add_column(plan, i);
-    free(header.names.items);
+    free(header.names);
 }

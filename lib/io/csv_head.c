@@ -188,7 +188,7 @@ static bool is_header(const struct csv_head *head, const struct csv_rules *rules
 static void settle_head(struct csv_head *head, struct lines *lines, const struct start *start,
                         const struct csv_rules *rules)
 {
-    head->delimiter = rules->delimiter ? rules->delimiter : start->delimiter;
+    head->delimiter = (char)(rules->delimiter ? rules->delimiter : start->delimiter);
     if (!rules->delimiter && start->standing < LONE_NAME)
         head->delimiter = only_delimiter(lines, start->before, rules);
     parse_row(head, lines, &start->before, rules);

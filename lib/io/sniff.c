@@ -50,7 +50,7 @@ bool sniff_is_header(enum stream_kind kind, struct span row, char separator)
 
 bool sniff_is_record(struct span row, struct span text)
 {
-    struct span label, word;
+    struct span label = row, word;
     size_t words = 0;
     while (words <= NAME_WORDS_MOST && take_word(&text, &word))
         words++;
