@@ -1,4 +1,4 @@
-#!/bin/bash
+# shellcheck shell=bash
 # Completion for the lexpipe tools. It reads --help, which each tool's option table writes.
 
 _lexpipe() {
@@ -11,7 +11,7 @@ _lexpipe() {
     if [[ -z $choices && $tool != */* && -f $tools/$tool ]]; then
         help=$("$tools/$tool" --help)
         if [[ $word == -* ]]; then
-            choices=$(sed -En 's/^  (-., |    )(--[a-z0-9-]+).*/\2/p' <<<"$help")
+            choices=$(sed -E '/^Example:/,$d' <<<"$help" | grep -oE -- '--[a-z0-9-]+' | sort -u)
         elif [[ $previous =~ ^--[a-z-]+$ ]]; then
             choices=$(sed -En "s/^ .* $previous ([a-z_|-]+\|[a-z_-]+)( .*)?$/\1/p" <<<"$help")
         fi
