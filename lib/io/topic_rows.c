@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/unicode.h"
 #include "io/column_names.h"
+#include "io/sniff.h"
 #include "io/topic_grid.h"
 #include "io/topic_words.h"
 
@@ -137,11 +138,13 @@ static enum topic_form form_of_first(struct topic_rows *rows, const struct recor
 }
 
 // The rows that were held back turn out to have this form.
-static void release_as(struct topic_rows *rows, enum topic_form form, struct lines *out)
+static void release_as(struct topic_rows *rows, enum topic_form form, size_t spare_tabs,
+                       struct lines *out)
 {
     for (size_t i = 0; i < rows->held.rows.len; i++) {
         const struct held_row *row = &rows->held.rows.items[i];
         struct span line = topic_grid_line(&rows->held, i);
+        line.len -= spare_tabs;
         if (form == WORDS_LAST)
             refuse_word_cells(line, row->at);
         if (form == MAYBE_NUMBERED)
@@ -160,13 +163,22 @@ static bool must_wait(struct topic_rows *rows, const struct record *row, struct 
     uint64_t number;
     if (rows->form == MAYBE_NUMBERED &&
         !(take_number(&line, &digits, &number) && number == rows->next_number++))
-        release_as(rows, TYPED, out);
+        release_as(rows, TYPED, 0, out);
     if (rows->form == MAYBE_CELLS && has_several_words(row->text))
-        release_as(rows, WORDS_LAST, out);
+        release_as(rows, WORDS_LAST, 0, out);
     // A number and one word read the same in either form.
     if (rows->form == MAYBE_CELLS && !rows->held.rows.len && row->fields == 2)
         return !is_topic_label(record_field(row, 0), 0);
     return rows->form != WORDS_LAST && rows->form != TYPED;
+}
+
+// As "Topics in the model:", or a spreadsheet's title with its empty cells.
+static bool is_heading(const struct record *row)
+{
+    struct span line = span_trim(row->line), rest = line;
+    if (!sniff_is_title(row->line) || is_topic_label(line, 0) || take_label(&rest, false).len)
+        return false;
+    return row->fields == 1 ? span_ends_with(line, SPAN(":")) : span_find(line, ' ') != NULL;
 }
 
 static void add_row(void *context, const struct record *row, struct lines *out)
@@ -180,9 +192,8 @@ static void add_row(void *context, const struct record *row, struct lines *out)
     if (rows->plan->has_outliers && span_is(record_field(row, 0), "-1"))
         return;
     if (rows->form == UNSEEN) {
-        if (row->fields == 1 && span_ends_with(row->line, SPAN(":")) &&
-            !take_label(&(struct span){row->line.data, row->line.len}, false).len)
-            return; // a heading, as in "Topics in the model:"
+        if (is_heading(row))
+            return;
         rows->form = form_of_first(rows, row);
     }
     if (must_wait(rows, row, out)) {
@@ -196,13 +207,36 @@ static void add_row(void *context, const struct record *row, struct lines *out)
     }
 }
 
+// The tabs that end every row, if a field of several words comes before them; else 0.
+static size_t count_spare_tabs(const struct topic_grid *held)
+{
+    size_t spare = SIZE_MAX;
+    for (size_t i = 0; i < held->rows.len; i++) {
+        struct span line = topic_grid_line(held, i);
+        size_t tabs = 0;
+        while (line.data[line.len - 1 - tabs] == '\t')
+            tabs++;
+        spare = MIN(spare, tabs);
+    }
+    for (size_t i = 0; spare && i < held->rows.len; i++) {
+        struct span line = topic_grid_line(held, i);
+        line.len -= spare;
+        if (has_several_words(span_cut_last(&line, '\t')) && line.len)
+            return spare;
+    }
+    return 0;
+}
+
 static void end_rows(void *context, struct lines *out)
 {
     struct topic_rows *rows = context;
     if (!rows->held.rows.len)
         return;
-    if (rows->form == MAYBE_NUMBERED)
-        release_as(rows, rows->held.rows.len > 1 ? MAYBE_NUMBERED : TYPED, out);
+    size_t spare_tabs = rows->form == MAYBE_CELLS ? count_spare_tabs(&rows->held) : 0;
+    if (spare_tabs)
+        release_as(rows, WORDS_LAST, spare_tabs, out);
+    else if (rows->form == MAYBE_NUMBERED)
+        release_as(rows, rows->held.rows.len > 1 ? MAYBE_NUMBERED : TYPED, 0, out);
     else if (rows->form == LIST_OF_LISTS)
         topic_grid_write_lists(&rows->held, out);
     else

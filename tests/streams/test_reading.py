@@ -286,6 +286,7 @@ def test_topics_in_cells(content, name, separator):
             "lda⇥0⇥0.3⇥river⇥water / lda⇥1⇥NA⇥loan⇥bank",
             "lda⇥0⇥0.3⇥river water / lda⇥1⇥NA⇥loan bank",
         ),
+        ("Our topics⇥ / 0⇥river water⇥⇥ / 1⇥loan⇥⇥", "0⇥river water / 1⇥loan"),
         ("a⇥river / b⇥loan bank", "a⇥river / b⇥loan bank"),
         ("topic⇥words⇥weight / a⇥river⇥0.3", "a⇥0.3⇥river"),
     ],
