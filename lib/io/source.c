@@ -12,6 +12,7 @@
 enum {
     PEEK_BYTES = 4096,
     READ_BYTES = 128 << 10,
+    EARLY_BYTES_MOST = 1 << 30,
     PIPE_BYTES = 512 << 10 // half of what is allowed, so a stopped writer can add room for its mark
 };
 
@@ -29,15 +30,23 @@ struct source {
     bool decodes, undecodable;
     iconv_t converter;
     struct buf encoded; // read but not converted
+    bool lacks_writer;  // a FIFO that was opened at once, and would seem empty until one comes
+    struct buf early;   // read while it was `expected`
+    size_t early_used;
 };
+
+static struct source *expected; // see source_expect
+static const char *expected_path;
 
 static bool await_input(const struct source *source, int timeout_ms)
 {
     return poll(&(struct pollfd){.fd = source->fd, .events = POLLIN}, 1, timeout_ms) > 0;
 }
 
-static size_t read_raw(struct source *source, void *out, size_t room)
+static size_t read_descriptor(struct source *source, void *out, size_t room)
 {
+    while (source->lacks_writer)
+        source->lacks_writer = !await_input(source, -1);
     while (!source->ended) {
         ssize_t got = read(source->fd, out, MIN(room, INT32_MAX));
         if (got > 0)
@@ -50,6 +59,35 @@ static size_t read_raw(struct source *source, void *out, size_t room)
             fail_errno(source->name);
     }
     return 0;
+}
+
+// Until `source` has input, takes in what comes for the expected one.
+static void drain_expected(const struct source *source)
+{
+    while (expected && !expected->ended && !source->ended &&
+           expected->early.len < EARLY_BYTES_MOST) {
+        struct pollfd both[] = {{.fd = source->fd, .events = POLLIN},
+                                {.fd = expected->fd, .events = POLLIN}};
+        if (poll(both, 2, -1) < 0 && errno != EINTR)
+            fail_errno(source->name);
+        if (both[0].revents)
+            return;
+        struct buf *early = &expected->early;
+        if (both[1].revents)
+            early->len += read_descriptor(expected, buf_reserve(early, READ_BYTES), READ_BYTES);
+    }
+}
+
+static size_t read_raw(struct source *source, void *out, size_t room)
+{
+    size_t count = MIN(source->early.len - source->early_used, room);
+    if (!count) {
+        drain_expected(source);
+        return read_descriptor(source, out, room);
+    }
+    memcpy(out, source->early.data + source->early_used, count);
+    source->early_used += count;
+    return count;
 }
 
 static size_t read_inflated(struct source *source, void *out, size_t room)
@@ -139,7 +177,7 @@ static int open_descriptor(const char *path)
 {
     static bool stdin_taken;
     if (strcmp(path, "-") != 0)
-        return open(path, O_RDONLY);
+        return open(path, O_RDONLY | (expected_path ? O_NONBLOCK : 0));
     if (stdin_taken)
         fail_usage("standard input can be only one of the inputs; give the other as a file");
     stdin_taken = true;
@@ -168,6 +206,7 @@ static struct source *open_unread(const char *path)
     refuse_own_output(source, &status);
     source->whole_file = S_ISREG(status.st_mode) && lseek(source->fd, 0, SEEK_CUR) == 0;
     source->size = (uint64_t)status.st_size;
+    source->lacks_writer = expected_path && S_ISFIFO(status.st_mode);
 #ifdef F_SETPIPE_SZ
     // A larger pipe means fewer switches between the tools; a refusal does no harm.
     if (S_ISFIFO(status.st_mode))
@@ -193,9 +232,23 @@ bool is_regular_file(const char *path)
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+void source_expect(const char *path)
+{
+    struct stat status;
+    if ((strcmp(path, "-") ? stat(path, &status) : fstat(STDIN_FILENO, &status)) == 0 &&
+        S_ISFIFO(status.st_mode)) {
+        expected_path = path;
+        expected = open_unread(path);
+    }
+}
+
 struct source *source_open(const char *path)
 {
-    struct source *source = open_unread(path);
+    struct source *source = expected && !strcmp(path, expected_path) ? expected : open_unread(path);
+    if (source == expected) {
+        expected = NULL;
+        expected_path = NULL;
+    }
     recognise_compression(source);
     return source;
 }
@@ -229,6 +282,7 @@ void source_close(struct source *source)
     gunzip_free(source->gunzip);
     buf_release(&source->encoded);
     buf_release(&source->ahead);
+    buf_release(&source->early);
     buf_release(&source->packed);
     free(source);
 }
@@ -268,5 +322,6 @@ int source_plain_file(const struct source *source, uint64_t *size)
 
 bool source_is_ready(const struct source *source)
 {
-    return source->whole_file || source->ended || looked_at(source).len || await_input(source, 0);
+    return source->whole_file || source->ended || looked_at(source).len ||
+           source->early_used < source->early.len || await_input(source, 0);
 }

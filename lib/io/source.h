@@ -6,6 +6,10 @@
 // "-" is standard input, which may be opened once. Other compressed formats are refused.
 // The path must outlive every `place` that names it.
 struct source *source_open(const char *path);
+// Says that this input will be opened once another input has been read. If it names a
+// pipe, that is emptied into memory whenever the other keeps us waiting: one writer, such as tee,
+// may feed both.
+void source_expect(const char *path);
 // For inputs that are read side by side. It opens all before it waits for any, as the writer of
 // several FIFOs may do. Free the array.
 struct source **source_open_all(const char *const *paths, size_t count);

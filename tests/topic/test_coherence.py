@@ -56,7 +56,7 @@ def test_word_not_in_the_corpus():
 
 
 def test_fewer_than_two_words():
-    for done in scored("umass", "a"), scored("pmi --missing skip", "a z"), scored("pmi", "t\t"):
+    for done in scored("umass", "a"), scored("pmi --missing skip", "a z"), scored("pmi", "0\t"):
         assert scores(done) == ["NA"] and "fewer than two words" in done.err
 
 
@@ -89,13 +89,30 @@ def test_unmet():
     assert scores(scored(TOOLS["unmet"], "a b c\na z")) == near(1 / 3, "NA")
 
 
+@pytest.mark.parametrize(
+    "pipe",
+    [
+        "tee fifo <topics | cooc-count -t - corpus | umass -t fifo",
+        "tee fifo <topics | umass -c <(cooc-count -t fifo corpus)",
+        "tee fifo <topics | cooc-count -t - corpus >other & umass -t fifo -c other",
+        "cooc-count -t topics corpus | tee other | (cat >/dev/null; cat topics) | umass -c other",
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 3000])
+def test_one_writer_feeds_both_inputs(pipe, copies):
+    Path("corpus").write_text(X)
+    Path("topics").write_text(f"{'label' * 150}\ta b\n" * copies)
+    wanted = run("cooc-count -t topics corpus | umass -t topics").out
+    assert run(f"mkfifo fifo other; timeout 60 bash -c '{pipe}'").out == wanted
+
+
 def test_phrase():
     corpus = "new york city\nnew york city\nold town\n"
     assert scores(scored(NPMI, "new_york city", corpus)) == near(1)
     assert "cooc-count -t" in run("cooc-count | pmi -t <(echo new_york city)", corpus).err
 
 
-@pytest.mark.parametrize("topic", ["A,b", "A b", "a, b"])
+@pytest.mark.parametrize("topic", ["A, b", "A b"])
 def test_topics_with_commas_or_capitals(topic):
     done = scored(NPMI, topic)
     assert scores(done) == ["NA"] and "tokenize --topics" in done.err

@@ -41,6 +41,8 @@ void coherence_run(struct coherence_job job, const struct cli *cli)
     check_usage(&job, cli);
     struct count_keys keys;
     struct counts counts;
+    if (!job.all_pairs)
+        scorer_expect_topics(cli, job.topics);
     counts_read(cli_stream(cli, STREAM_TABLE, job.counts), chosen_window(&job), &counts, &keys);
     job.coherence.counts = &counts;
     struct scorer scorer = {

@@ -42,6 +42,7 @@ static double score(void *context, const struct record *row, const struct strtab
 void model_scorer_run(const struct model_scorer_job *job, const struct cli *cli)
 {
     cli_check_inputs(cli, "-m", job->model, "-t", job->topics);
+    scorer_expect_topics(cli, job->topics);
     struct model_scoring scoring = {
         .model = model_read(cli_stream(cli, STREAM_TABLE, job->model), cli->threads)};
     struct scorer scorer = {.column = "loglik",
