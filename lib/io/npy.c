@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/number.h"
-#include "base/unicode.h"
+#include "io/record.h"
 
 static _Noreturn void fail_header(const struct npy *npy)
 {
@@ -88,15 +88,11 @@ void npy_open(struct npy *npy, const char *path)
 // A tool that fails writes its mark after whatever it had written.
 static void refuse_failure_mark(const struct npy *npy)
 {
-    struct span line = {npy->file.data, npy->file.size};
-    if (!span_ends_with(line, SPAN("\n")))
+    struct span bytes = {npy->file.data, npy->file.size};
+    if (!span_ends_with(bytes, SPAN("\n")))
         return;
-    line.len--;
-    line = span_cut_last(&line, '\n');
-    if (line.len && line.data[0] == FAILURE_MARK && utf8_is_valid(line) && span_find(line, ':'))
-        fail_at((struct place){npy->name, 0},
-                "the input is incomplete, as an earlier tool failed: %.*s",
-                (int)MIN(line.len - 1, 900), line.data + 1);
+    bytes.len--;
+    line_check_failure_mark(span_cut_last(&bytes, '\n'), (struct place){npy->name, 0});
 }
 
 void npy_adopt(struct npy *npy, struct source *source)

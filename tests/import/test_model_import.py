@@ -1,5 +1,6 @@
 """to-tsv's importers of topic models."""
 
+import json
 import math
 import pickle
 import random
@@ -119,6 +120,33 @@ def test_vocabulary_with_words_past_the_training_set(name):
     assert done.out == wanted and "first 4 of the vocabulary's 5" in done.err
 
 
+WORDS = ["river", "new york", "bank", "caf\u00e9\U0001f600"]
+GENSIM_ROWS = "".join(sorted((f"{i}\t{word}\t5\n" for i, word in enumerate(WORDS)), reverse=True))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "12\n" + GENSIM_ROWS,
+        GENSIM_ROWS.replace("\n", "\r\n"),
+        json.dumps(WORDS),
+        json.dumps({word: i for i, word in enumerate(WORDS)}, sort_keys=True),
+        "\ufeff" + json.dumps(dict(reversed(list(enumerate(WORDS)))), indent=1, ensure_ascii=False),
+    ],
+)
+def test_vocabularies_as_trainers_leave_them(text):
+    Path("words").write_text("\n".join(WORDS))
+    wanted = run(COMMANDS["npy"]).out
+    Path("words").write_text(text)
+    assert run(COMMANDS["npy"]).out == wanted
+
+
+def test_words_that_only_look_like_another_form():
+    for words in ["[", "a", "]", "b"], ["12", "13", "{", "}"]:
+        Path("words").write_text("\n".join(words))
+        assert [row[1] for row in rows(run(COMMANDS["npy"]).out)[:4]] == words
+
+
 def test_npy_prints_weights_in_full():
     matrix = [[1 / (k + 3), 5e-324, 0.0, 1e20 * k] for k in range(40)]
     write_npy(matrix)
@@ -151,7 +179,7 @@ def test_npy_names_an_earlier_failure():
 )
 def test_saved_objects_are_named(start, named):
     Path("saved").write_bytes(start)
-    for command in "top-words", "to-tsv npy --vocab words":
+    for command in "top-words", "to-tsv npy --vocab words", "to-tsv npy weights.npy --vocab":
         fails(f"{command} saved", "numpy.save(", named)
 
 
@@ -199,7 +227,13 @@ def test_files_saved_on_windows(name):
         ("mallet-state", "state", FILES["state"] * 2, ":5: a second header"),
         ("lda-c", "words", "a\nb\nc\n", "the model has 4 words, but the vocabulary has 3"),
         ("lda-c", "words", "a\nb\nc\na\n", ":4: 'a' is listed twice"),
-        ("lda-c", "words", "0\ta\t7\n", "one word a line"),
+        ("lda-c", "words", "0\ta\n", "one word a line"),
+        ("npy", "words", "9\n0\ta\t7\n2\tb\t1\n", ":3: the words must be numbered from 0"),
+        ("npy", "words", "9\n0\ta\t7\n1\tb", ":3: a row of gensim's dictionary"),
+        ("npy", "words", "9\n0\t\t7\n", ":2: word 0 is blank"),
+        ("npy", "words", '{"a": 0, "b": 0}', "each once"),
+        ("npy", "words", '{"a": 0, "b": 1', "after 2 words this has ended"),
+        ("npy", "words", '{"model": {"vocab": {}}}', "a JSON vocabulary is"),
         ("lda-c", "m.beta", "-1 -1 -1 -1\n", "1 topics, but num_topics is 2"),
         ("lda-c", "m.beta", "-1 -1 -1 -1\n-1 -1\n", ":2: 2 numbers"),
         ("lda-c", "m.beta", "0.25 0.25 0.25 0.25\n", "not the logarithm"),

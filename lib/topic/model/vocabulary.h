@@ -1,9 +1,10 @@
-// A file of words, one a line. A space in a word becomes '_', as it does in a model.
+// A file of words: one a line, gensim's text dictionary, or JSON. A space in a word becomes '_', as
+// it does in a model.
 #pragma once
 
 #include "base/strtab.h"
 
-// Adds the words to an empty table. If they are `numbered` by their lines, as a trainer's are, a
+// Adds the words to an empty table. If they are `numbered`, as a trainer's are, a
 // repeat or a gap would shift the rest, and is refused.
 void vocabulary_read(struct strtab *words, const char *path, bool numbered);
 
