@@ -1,97 +1,110 @@
 #!/usr/bin/python3
-"""Prints the accuracy tables of cand-best(1).
+"""Prints cand-best's accuracy and calibration on four corpora, for cand-best(1).
 
-usage: accuracy.py DATA [train] [development]
+usage: accuracy.py DATA [SET]... [SETUP]...
 
-DATA holds ncbi/NCBItrainset_corpus.txt, ncbi/NCBIdevelopset_corpus.txt and medic/medic.tsv.gz,
-and may hold vectors/words50.bin. "train" is a five-fold cross-validation over its documents.
+The sets are ncbi, ncbi-development, biotope, askapatient and jobs-de. All but the development set
+are linked in five folds by document, the other four being the known mentions. The setups are
+  alone   the terminology alone
+  docs    with the documents, where there are any
+  known   with those and the known mentions
+  absent  as known, with a quarter of the gold concepts taken out, and only their mentions counted
+  unseen  as absent, and their known mentions taken out too
+The columns are the share of mentions with any gold id first, and with all among the first 16; then
+the share that have an answer of 0.9 or more and how many of those are right, and the same for 0.5.
 """
 
 import os
-import subprocess
+import random
+import re
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-BIN = Path(os.environ.get("LEXPIPE_BUILD", ROOT / "build")) / "bin"
+from corpora import Corpus, corpora, load, save, tool
+
 FOLDS = 5
-SETUPS = {
-    "alone": [],
-    "--docs": ["--docs", "documents"],
-    "--known": ["--known", "known"],
-    "--docs --known": ["--docs", "documents", "--known", "known"],
-    "the same, without the known mentions' documents": ["--docs", "own", "--known", "known"],
-    "--docs --known -v": ["--docs", "documents", "--known", "known", "-v", "vectors"],
-}
+SETUPS = ["alone", "docs", "known", "absent", "unseen"]
 
 
-def tool(name: str, *arguments: str | Path, lines: list[str] | None = None) -> list[str]:
-    done = subprocess.run(
-        [BIN / name, *arguments], input="".join(lines or []), capture_output=True, text=True
-    )
-    if done.returncode:
-        sys.exit(done.stderr)
-    return done.stdout.splitlines(keepends=True)
+def gold_ids(mention: str) -> set[str]:
+    return set(re.split(r"[|+]", mention.split("\t")[-2].strip()))
 
 
-def save(path: str, lines: list[str]) -> None:
-    Path(path).write_text("".join(lines))
+def folds(mentions: list[str]) -> list[tuple[list[str], list[str]]]:
+    """Pairs of mentions to link and known ones. Documents are dealt out as they come."""
+    numbers: dict[str, int] = {}
+    fold_of = [numbers.setdefault(line.split("\t")[0], len(numbers)) % FOLDS for line in mentions]
+    pairs = list(zip(mentions, fold_of, strict=True))
+    return [
+        ([m for m, own in pairs if own == fold], [m for m, own in pairs if own != fold])
+        for fold in range(FOLDS)
+    ]
 
 
-def document_id(line: str) -> str:
-    return line.partition("\t")[0]
+def take_out_a_quarter(corpus: Corpus) -> tuple[Path, set[str]]:
+    """The smaller terminology, and the ids that it has lost."""
+    ids = sorted({id for mention in load(corpus.mentions) for id in gold_ids(mention)})
+    chosen = set(random.Random(1).sample(ids, len(ids) // 4))
+    kept, lost = [], set()
+    for line in load(corpus.terminology):
+        own = set(line.split("\t")[0].split("|"))
+        if own & chosen:
+            lost |= own
+        else:
+            kept.append(line)
+    return save("smaller", kept), lost
 
 
-def link(
-    options: list[str], mentions: list[str], known: list[str], documents: list[str]
-) -> list[str]:
-    own = set(map(document_id, mentions))
-    save("own", [line for line in documents if document_id(line) in own])
-    save("known", known)
-    return tool("cand-best", "-d", "medic", "-k", "64", *options, lines=mentions)
-
-
-def cross_validate(options: list[str], mentions: list[str], documents: list[str]) -> list[str]:
-    if "--known" not in options:
-        return link(options, mentions, [], documents)
+def link(corpus: Corpus, pairs: list[tuple[list[str], list[str]]], setup: str) -> list[str]:
+    terminology, lost = corpus.terminology, set[str]()
+    if setup in ("absent", "unseen"):
+        terminology, lost = take_out_a_quarter(corpus)
+    options: list[str | Path] = ["-d", terminology, "-k", "16"]
+    if corpus.documents and setup != "alone":
+        options += ["--docs", corpus.documents]
+    if setup in ("alone", "docs"):
+        return tool("cand-best", *options, lines=[line for own, _ in pairs for line in own])
     candidates = []
-    for fold in range(FOLDS):
-        held_out = [line for line in mentions if int(document_id(line)) % FOLDS == fold]
-        known = [line for line in mentions if int(document_id(line)) % FOLDS != fold]
-        candidates += link(options, held_out, known, documents)
+    for mentions, known in pairs:
+        save("known", [line for line in known if setup != "unseen" or not gold_ids(line) <= lost])
+        asked = [line for line in mentions if not lost or gold_ids(line) <= lost]
+        candidates += tool("cand-best", *options, "--known", "known", lines=asked)
     return candidates
 
 
-def coverage(candidates: list[str], match: str, cutoffs: str) -> list[str]:
-    table = tool("coverage", "--no-header", "--match", match, "-k", cutoffs, lines=candidates)
-    return [f"{float(line.split()[1]):.4f}" for line in table]
+def figures(candidates: list[str]) -> list[float]:
+    def table(*options: str) -> list[list[str]]:
+        return [row.split() for row in tool("coverage", "--no-header", *options, lines=candidates)]
+
+    found = [table("--match", "any", "-k", "1")[0][1], table("-k", "16")[0][1]]
+    for row in table("--match", "any", "--answers", "--min", ".9,.5"):
+        found += row[1:3]
+    return [float(figure.replace("NA", "nan")) for figure in found]
 
 
-def main(data: Path, sets: list[str]) -> None:
-    corpora = [data / "ncbi" / f"NCBI{name}set_corpus.txt" for name in ("train", "develop")]
-    train, development = (tool("to-tsv", "pubtator", corpus) for corpus in corpora)
-    documents = tool("to-tsv", "pubtator", "--documents", *corpora)
-    save("documents", documents)
-    save("medic", tool("to-tsv", "ctd", data / "medic" / "medic.tsv.gz"))
-    Path("vectors").symlink_to(data / "vectors" / "words50.bin")
-    print("set", "options", "top1_any", "top1", "top4", "top16", "top64", sep="\t")
-    for name in sets:
-        for label, options in SETUPS.items():
-            if "-v" in options and not Path("vectors").exists():
-                continue
-            if name == "train":
-                candidates = cross_validate(options, train, documents)
-            else:
-                candidates = link(options, development, train, documents)
-            figures = coverage(candidates, "any", "1") + coverage(candidates, "all", "1,4,16,64")
-            print(name, label, *figures, sep="\t", flush=True)
+def main(data: Path, chosen: set[str]) -> None:
+    sets = {}
+    for corpus in corpora(data):
+        sets[corpus.name] = corpus, folds(load(corpus.mentions))
+        if corpus.development:
+            pair = load(corpus.development), load(corpus.mentions)
+            sets[f"{corpus.name}-development"] = corpus, [pair]
+    if chosen - {*sets, *SETUPS}:
+        sys.exit(__doc__)
+    print("set\tsetup\ttop1\ttop16\tsure\tright\tlikely\tright")
+    for name in [name for name in sets if name in chosen] or sets:
+        corpus, pairs = sets[name]
+        for setup in [setup for setup in SETUPS if setup in chosen] or SETUPS:
+            if setup != "docs" or corpus.documents:
+                found = figures(link(corpus, pairs, setup))
+                print(name, setup, *(f"{figure:.3f}" for figure in found), sep="\t", flush=True)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) < 2 or set(sys.argv[2:]) - {"train", "development"}:
+    if len(sys.argv) < 2:
         sys.exit(__doc__)
     data_folder = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
-        main(data_folder, sys.argv[2:] or ["train", "development"])
+        main(data_folder, set(sys.argv[2:]))

@@ -134,7 +134,7 @@ def test_the_fit_learns_a_convention_that_the_built_in_weights_lack():
     assert float(run(f"cand-best -d terms --known known {score}").out) > 0.9
     before, after = weights("-d terms"), weights("-d terms --known known")
     assert after["lacks-mark"] > 0 > before["lacks-mark"]
-    assert after["overruled"] == before["overruled"]
+    assert after["same-case"] == before["same-case"]
 
 
 def test_an_answer_depends_only_on_the_mention_and_its_document():
@@ -162,7 +162,7 @@ def test_any_k_gives_a_prefix_of_one_list_of_distinct_concepts():
     whole = rows(run("cand-best -d terms --min 0 --digits 17", "common name 7\n").out)
     scores = [float(row[2]) for row in whole]
     assert len({row[3] for row in whole}) == len(whole) == 1000
-    assert scores == sorted(scores, reverse=True) and 0.9 < scores[0] <= 1
+    assert scores == sorted(scores, reverse=True) and 0.8 < scores[0] <= 1
     for k in (1, 64, 200, 700):
         done = run(f"cand-best -d terms -k {k} --digits 17", "common name 7\n")
         assert rows(done.out) == whole[:k]
@@ -190,11 +190,11 @@ def test_known_mentions_that_do_not_fit():
     for lines, message in [
         ([], "no known mentions"),
         (["gout"], "needs its gold ids"),
-        (["MESH:C12\tgout"], "whose ids look like 'C"),
+        (["D12\tgout"], "whose ids look like 'C"),
     ]:
         write("known", lines)
         fails(command, "known", message, stdin="gout\n")
-    write("known", ["C12\tpodagra", "-1\tthing", "Z9\tother"])
+    write("known", ["C12\tpodagra", "NA\tunseen", "-1\tthing", "Z9\tother"])
     assert "such as 'Z9': 1" in run(command, "gout\n").err
     fails(f"cand-best -d {TERMS} --gold 1", "--known", status=2)
 

@@ -40,6 +40,11 @@ struct answer_worker {
     struct topk *tops;
 };
 
+static const char *columns_of(const struct answerer *answerer)
+{
+    return answerer->columns ? answerer->columns : CANDIDATE_COLUMNS;
+}
+
 static void *start(void *context)
 {
     const struct answering *answering = context;
@@ -81,7 +86,7 @@ static void add_rows(const struct answerer *answerer, struct answer_worker *work
         answerer->add_rows(answerer->context, worker->scratch, buf_span(&worker->text),
                            worker->hits.items + answer.first, answer.count, out);
     else
-        ranked_add_none(out, buf_span(&worker->text), CANDIDATE_COLUMNS);
+        ranked_add_none(out, buf_span(&worker->text), columns_of(answerer));
 }
 
 static void answer_waiting(const struct answering *answering, struct answer_worker *worker,
@@ -156,7 +161,7 @@ uint64_t answer_mentions(const struct answerer *answerer, const struct mention_j
     struct reader *reader = reader_open(mentions);
     if (reader_header(reader)) {
         buf_add_field(output_buf(), reader_header(reader)->line, '\t');
-        ranked_add_header(output_buf(), SPAN(""), CANDIDATE_COLUMNS);
+        ranked_add_header(output_buf(), SPAN(""), columns_of(answerer));
         if (job->end_mark)
             buf_add_char(output_buf(), '\n');
     }

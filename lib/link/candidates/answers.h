@@ -25,6 +25,7 @@ struct question {
 // All but `start` and `finish` are called from any thread, with that thread's scratch.
 struct answerer {
     void *context;
+    const char *columns;      // the names of the fields after the score; NULL for a candidate's
     size_t questions_at_once; // the most that `search` is given; 0 is 1
     size_t batch_bytes;       // of mentions, for a thread at a time; 0 gives a default
     bool numbered;            // keys hold the mention's `index`, so none comes twice

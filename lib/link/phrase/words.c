@@ -81,7 +81,7 @@ static void make_singular(struct buf *out, struct span word)
 // Zeros that change no value go. A code with several points, such as "1.1.10", stays as it is.
 static void add_value(struct buf *out, struct span number)
 {
-    struct span fraction = number, whole;
+    struct span fraction = number, whole = number;
     span_split(&fraction, '.', &whole);
     if (fraction.data && span_find(fraction, '.')) {
         buf_add(out, number);

@@ -2,31 +2,36 @@
 #pragma once
 
 #include "link/mention/documents.h"
-#include "link/rank/word_match.h"
+#include "link/rank/reading.h"
 
 enum {
-    NAMED_MOST = 12
+    NAMED_MOST = 16
 };
 
-struct context {
-    // The lexicon's words that the document holds, as an open-addressed set of number + 1.
-    uint32_t *slots;
-    size_t slot_mask;
-    // The phrases of the names that it uses most.
+// Empty when zeroed, and may be read into again and again.
+struct link_context {
+    const struct document *document;
+    // The lexicon's stems that it holds, as an open-addressed set of number + 1.
+    ARRAY(uint32_t) slots;
+    // The bags of the names that it uses most.
     size_t named_count;
-    struct {
-        uint32_t phrase, count;
+    struct named_bag {
+        uint32_t bag, count;
     } named[NAMED_MOST];
 };
 
-// One for each document.
-struct context *contexts_new(const struct documents *documents, const struct lexicon *lexicon,
-                             size_t threads);
-void contexts_free(struct context *contexts, size_t count);
+// The document must outlive its use.
+void context_read(struct link_context *context, const struct document *document,
+                  const struct lexicon *lexicon, struct phraser *phraser);
+void link_context_release(struct link_context *context);
+// A context for each of the documents.
+struct link_context *link_contexts_new(const struct lexicon *lexicon,
+                                       const struct documents *documents, size_t threads);
+void link_contexts_free(struct link_context *contexts, size_t count);
 
-// The share of the concept's profile that is in the document but not in the mention.
-float concept_support(const struct context *context, const struct lexicon *lexicon,
-                      uint32_t concept, const struct phrase_words *reading);
-// The share of the phrase's weight that is in the document, of the words with a bit in `counted`.
-float phrase_support(const struct context *context, const struct lexicon *lexicon,
-                     struct group phrase, uint64_t counted);
+// The share of the concept's profile that is in the document but not in the reading.
+float concept_support(const struct link_context *context, const struct lexicon *lexicon,
+                      uint32_t concept, const struct reading *reading);
+// Of the tokens with a bit in `counted`, the share of the weight that is in the document.
+float phrase_support(const struct link_context *context, const struct lexicon *lexicon,
+                     struct group tokens, uint64_t counted);

@@ -2,19 +2,41 @@
 
 #include <math.h>
 
-_Static_assert((int)FEATURE_COUNT == (int)RANKER_FEATURES, "a row holds every feature");
+#include "base/portable_math.h"
 
 enum {
-    USES_MOST = 256, // of one phrase
-    ACRONYM_BYTES_MOST = 7
+    NAMES_COMPARED_MOST = 256, // of one bag, besides those that are the reading itself
+    PLAIN_ACRONYM_BYTES = 3    // up to this, an acronym in small letters is likely another word
 };
 
-// What a finding says for every concept that its phrase is used for.
-struct comparison {
-    struct finding finding;
-    struct group words, uses;
+// From here up, a side counts as wholly matched.
+static const float WHOLLY = 0.85F;
+
+// How far a name is the reading itself.
+enum sameness {
+    NOT_SAME,
+    SAME_FOLDED,
+    SAME_CAPITALS // perhaps but for the first letter, which may start a sentence
+};
+
+// An entry of the bag in hand.
+struct compared {
+    uint32_t number;
+    const struct entry *entry;
+    float sources; // that are not hidden
+    bool same_tokens;
     struct word_match match;
-    bool same_words;
+};
+
+// What is kept about a row until its reading ends.
+struct row_notes {
+    float closeness; // of its closest entry
+    uint32_t closest;
+    struct word_match match;
+    float name_fitness; // of the name to show
+    uint64_t matched;   // the reading's words that any entry matches
+    enum sameness sameness;
+    bool is_known_so; // a known mention has just the reading's tokens
 };
 
 static void raise_to(float *feature, float value)
@@ -22,227 +44,325 @@ static void raise_to(float *feature, float value)
     *feature = MAX(*feature, value);
 }
 
-static uint32_t concept_of_row(const struct evidence *evidence, size_t row)
+static float log_of_count(float count)
 {
-    return evidence->lexicon->names.uses.items[evidence->rows.items[row].label].concept;
+    return count > 0 ? (float)portable_log_normal(1 + (double)count) : 0;
 }
 
-static size_t row_for(struct evidence *evidence, uint32_t concept)
+static bool holds(struct group rising, uint32_t value)
 {
+    while (rising.len > 1) {
+        size_t half = rising.len / 2;
+        bool is_above = rising.values[half] <= value;
+        rising = (struct group){rising.values + (is_above ? half : 0),
+                                is_above ? rising.len - half : half};
+    }
+    return rising.len && rising.values[0] == value;
+}
+
+static uint32_t sources_of(const struct evidence *evidence, uint32_t number,
+                           const struct entry *entry)
+{
+    return entry->sources ? entry->sources - holds(evidence->hold_out.entries, number) : 0;
+}
+
+static bool is_hidden(const struct evidence *evidence, uint32_t number, const struct entry *entry)
+{
+    return (entry->sources && !sources_of(evidence, number, entry)) ||
+           holds(evidence->hold_out.absent, entry->concept);
+}
+
+bool evidence_has_bag(const struct evidence *evidence, uint32_t bag)
+{
+    if (bag == STRTAB_NONE)
+        return false;
+    struct entry_range range = entries_of_bag(evidence->lexicon, bag);
+    for (uint32_t number = range.first; number < range.end; number++)
+        if (!is_hidden(evidence, number, entry_at(evidence->lexicon, number)))
+            return true;
+    return false;
+}
+
+struct feature_row *evidence_row(const struct evidence *evidence, uint32_t concept)
+{
+    facts_of_concept(evidence->lexicon, concept); // which checks a number from a file
     size_t row = evidence->row_of_concept[concept];
-    if (row >= evidence->first_row && row < evidence->rows.len &&
-        concept_of_row(evidence, row) == concept)
+    bool is_fresh = row >= evidence->first_row && row < evidence->rows.len &&
+                    evidence->rows.items[row].concept == concept;
+    return is_fresh ? &evidence->rows.items[row] : NULL;
+}
+
+static struct feature_row *row_for(struct evidence *evidence, uint32_t concept)
+{
+    struct feature_row *row = evidence_row(evidence, concept);
+    if (row)
         return row;
-    uint32_t use = evidence->lexicon->concepts.items[concept].preferred_use;
-    ARRAY_PUSH(evidence->closest, (struct closest){-1, -1});
+    uint32_t preferred = facts_of_concept(evidence->lexicon, concept).preferred_entry;
     evidence->row_of_concept[concept] = (uint32_t)evidence->rows.len;
-    return ARRAY_PUSH(evidence->rows, (struct ranker_row){.label = use});
+    ARRAY_PUSH(evidence->notes, (struct row_notes){.closeness = -1});
+    ARRAY_PUSH(evidence->rows, (struct feature_row){.concept = concept, .entry = preferred});
+    return &evidence->rows.items[evidence->rows.len - 1];
 }
 
-static struct comparison compare(const struct evidence *evidence, const struct phrasebook *book,
-                                 struct finding finding)
+static struct row_notes *notes_of(const struct evidence *evidence, const struct feature_row *row)
 {
-    struct comparison found = {
-        .finding = finding,
-        .words = group_at(&book->words_of_phrase, finding.phrase),
-        .uses = group_at(&book->uses_of_phrase, finding.phrase),
-    };
-    found.uses.len = MIN(found.uses.len, USES_MOST);
-    if (finding.variant == VARIANT_JOINED) {
-        found.finding = (struct finding){finding.phrase, .cosine = 1};
-        found.match = (struct word_match){.of_mention = 1, .of_phrase = 1};
-    } else {
-        found.match = match_words(evidence->lexicon, &evidence->words, found.words);
-    }
-    found.same_words = found.match.of_mention == 1 && found.match.of_phrase == 1;
-    return found;
+    return &evidence->notes.items[(size_t)(row - evidence->rows.items) - evidence->first_row];
 }
 
-// The features that names and known mentions share.
-static float *add_phrase(struct evidence *evidence, size_t row, const struct comparison *found)
+static void compare_entries(struct evidence *evidence, uint32_t bag)
 {
-    float *features = evidence->rows.items[row].features;
-    struct word_match match = found->match;
-    float sum = match.of_mention + match.of_phrase;
-    raise_to(&features[FEATURE_WORDS], sum > 0 ? 2 * match.of_mention * match.of_phrase / sum : 0);
-    raise_to(&features[FEATURE_VARIANT], found->finding.variant);
-    raise_to(&features[FEATURE_VECTOR], found->finding.vector);
-    if (found->finding.cosine > evidence->closest.items[row].phrase) {
-        evidence->closest.items[row].phrase = features[FEATURE_COSINE] = found->finding.cosine;
-        features[FEATURE_PHRASE_MATCHED] = match.of_phrase;
-        features[FEATURE_ADDS_MARK] = match.adds_mark;
-        features[FEATURE_LACKS_MARK] = match.lacks_mark;
-        if (evidence->context)
-            features[FEATURE_PHRASE_IN_DOCUMENT] =
-                phrase_support(evidence->context, evidence->lexicon, found->words, match.unmatched);
-    }
-    return features;
-}
-
-// An acronym's letter case counts.
-static bool is_spelt_alike(const struct evidence *evidence, uint32_t name)
-{
-    if (evidence->is_acronym)
-        return span_equal(name_spelling(evidence->lexicon->terms, name), evidence->text);
-    return span_equal(string_at(evidence->lexicon->folded_names, name),
-                      buf_span(&evidence->folded));
-}
-
-static bool is_misspelt(const struct evidence *evidence, uint32_t name)
-{
-    return evidence->has_strange_word && !evidence->is_acronym &&
-           differ_by_a_slip(string_at(evidence->lexicon->folded_names, name),
-                            buf_span(&evidence->folded));
-}
-
-// The square of the Dice overlap between an acronym's letters and the words' initials.
-static float match_initials(const struct evidence *evidence, struct group words)
-{
-    size_t letters = 0, shared = 0;
-    uint64_t taken = 0;
-    for (size_t i = 0; evidence->is_acronym && i < evidence->folded.len; i++) {
-        char letter = evidence->folded.data[i];
-        letters += letter != '-' && letter != '.';
-        for (size_t j = 0; j < words.len; j++)
-            if (!(taken >> j & 1) &&
-                strtab_key(&evidence->lexicon->words, words.values[j]).data[0] == letter) {
-                taken |= (uint64_t)1 << j;
-                shared++;
-                break;
-            }
-    }
-    float overlap = (float)(2 * shared) / (float)(letters + words.len);
-    return overlap * overlap;
-}
-
-void evidence_add_name(struct evidence *evidence, struct finding finding)
-{
-    const struct phrasebook *book = &evidence->lexicon->names;
-    struct comparison found = compare(evidence, book, finding);
-    for (size_t i = 0; i < found.uses.len; i++) {
-        struct phrase_use use = book->uses.items[found.uses.values[i]];
-        size_t row = row_for(evidence, use.concept);
-        float *features = add_phrase(evidence, row, &found);
-        bool spelt_alike = found.same_words && is_spelt_alike(evidence, use.name);
-        bool misspelt = is_misspelt(evidence, use.name);
-        bool preferred_same = use.preferred && found.same_words;
-        raise_to(&features[FEATURE_SAME_SPELLING], spelt_alike);
-        raise_to(&features[FEATURE_MISSPELLING], misspelt);
-        raise_to(&features[FEATURE_PREFERRED_COSINE], use.preferred ? finding.cosine : 0);
-        raise_to(&features[FEATURE_PREFERRED_SAME], preferred_same);
-        if (finding.named == 0) {
-            features[FEATURE_NAMES_FOUND]++;
-        } else if (!found.same_words) {
-            raise_to(&features[FEATURE_NAMED], log1pf(finding.named));
-            raise_to(&features[FEATURE_INITIALS], match_initials(evidence, found.words));
-        }
-        float fitness = MAX(finding.cosine, finding.variant) +
-                        (float)(2 * (spelt_alike || misspelt) + preferred_same);
-        if (fitness > evidence->closest.items[row].name) {
-            evidence->closest.items[row].name = fitness;
-            evidence->rows.items[row].label = found.uses.values[i];
-        }
-    }
-}
-
-void evidence_add_known(struct evidence *evidence, struct finding finding)
-{
-    const struct phrasebook *book = &evidence->known->phrases;
-    struct comparison found = compare(evidence, book, finding);
-    float counts[USES_MOST], total = 0;
-    for (size_t i = 0; i < found.uses.len; i++) {
-        counts[i] =
-            (float)known_use_count(evidence->known, found.uses.values[i], evidence->without);
-        total += counts[i];
-    }
-    for (size_t i = 0; i < found.uses.len; i++) {
-        if (counts[i] == 0)
+    const struct reading *reading = evidence->reading;
+    struct entry_range range = entries_of_bag(evidence->lexicon, bag);
+    struct compared last = {0};
+    evidence->compared.len = 0;
+    for (uint32_t number = range.first; number < range.end; number++) {
+        const struct entry *entry = entry_at(evidence->lexicon, number);
+        struct group tokens = tokens_of(evidence->lexicon, entry);
+        bool same_tokens = bag == evidence->own_bag && tokens.len == reading->count &&
+                           !memcmp(tokens.values, reading->tokens, tokens.len * sizeof(uint32_t));
+        if (is_hidden(evidence, number, entry) ||
+            (number - range.first >= NAMES_COMPARED_MOST && !same_tokens && !entry->sources))
             continue;
-        size_t row = row_for(evidence, book->uses.items[found.uses.values[i]].concept);
-        float *features = add_phrase(evidence, row, &found);
-        raise_to(&features[FEATURE_KNOWN_COSINE], finding.cosine * counts[i] / total);
-        raise_to(&features[FEATURE_KNOWN_SAME], found.same_words ? log1pf(counts[i]) : 0);
+        if (!last.entry || last.entry->first_token != entry->first_token)
+            last.match = match_words(evidence->matcher, tokens);
+        last = (struct compared){number, entry, (float)sources_of(evidence, number, entry),
+                                 same_tokens, last.match};
+        ARRAY_PUSH(evidence->compared, last);
     }
 }
 
-void evidence_start_mention(struct evidence *evidence, const struct context *context,
-                            uint32_t without)
+// An entry that contradicts the mention is close to it: it shows what the concept is not.
+static void keep_if_closest(struct feature_row *row, struct row_notes *notes,
+                            const struct compared *found, float cosine, bool is_reordered)
 {
-    evidence->context = context;
-    evidence->without = without;
-    evidence->rows.len = evidence->closest.len = 0;
-    ARRAY_PUSH(evidence->rows, (struct ranker_row){.features[FEATURE_NONE] = 1});
-    ARRAY_PUSH(evidence->closest, (struct closest){0});
+    const struct word_match *match = &found->match;
+    float disorder = match->shared ? 1 - (float)match->in_order / (float)match->shared : 0;
+    float closeness = match_score(match) + 0.25F * (cosine + (float)match->opposite) -
+                      0.03F * (disorder + (float)(is_reordered + match->negation + match->swapped));
+    closeness += 0.01F * (float)(found->same_tokens - found->entry->is_acronym);
+    if (closeness <= notes->closeness)
+        return;
+    notes->closeness = closeness;
+    notes->closest = found->number;
+    notes->match = *match;
+    row->features[FEATURE_DISORDER] = disorder;
+    row->features[FEATURE_REORDERED] = is_reordered;
 }
 
-void evidence_start_reading(struct evidence *evidence, struct span text)
+static enum sameness compare_spelling(struct evidence *evidence, struct feature_row *row,
+                                      const struct entry *entry)
 {
-    evidence->text = text;
-    evidence->is_acronym =
-        text.len <= ACRONYM_BYTES_MOST && !span_find(text, ' ') && count_capitals(text) > 1;
+    const struct reading *reading = evidence->reading;
+    struct span spelling = entry_spelling(evidence->lexicon, entry);
     evidence->folded.len = 0;
-    fold_name(&evidence->normaliser.splitter.folder, text, &evidence->folded);
-    evidence->normal_words = normal_words(&evidence->normaliser, text);
-    phrase_words_fill(&evidence->words, evidence->lexicon, evidence->normal_words);
-    evidence->has_strange_word = false;
-    for (size_t i = 0; i < evidence->words.bag.count; i++)
-        evidence->has_strange_word |=
-            evidence->words.numbers[i] >= evidence->lexicon->name_word_count;
-    bag_key(&evidence->words.bag, &evidence->key);
+    fold_name(&evidence->folder, spelling, &evidence->folded);
+    if (!span_equal(buf_span(&evidence->folded), reading->folded))
+        return NOT_SAME;
+    row->features[FEATURE_SAME_SPELLING] = 1;
+    raise_to(&row->features[FEATURE_SAME_CASE], span_equal(spelling, reading->text));
+    return spelling.len && reading->text.len &&
+                   span_equal(span_skip(spelling, 1), span_skip(reading->text, 1))
+               ? SAME_CAPITALS
+               : SAME_FOLDED;
+}
+
+static void add_name(struct evidence *evidence, struct feature_row *row,
+                     const struct compared *found, bool same_words)
+{
+    struct row_notes *notes = notes_of(evidence, row);
+    float words = match_score(&found->match);
+    enum sameness sameness =
+        found->same_tokens ? compare_spelling(evidence, row, found->entry) : NOT_SAME;
+    notes->sameness = MAX(notes->sameness, sameness);
+    raise_to(&row->features[FEATURE_NAME_WORDS], words);
+    raise_to(&row->features[FEATURE_SAME_WORDS], same_words);
+    raise_to(&row->features[FEATURE_PREFERRED_SAME], same_words && found->entry->is_preferred);
+    row->features[FEATURE_NAMES_FOUND] += words * words;
+    float fitness = words + (float)sameness + 0.02F * (float)found->entry->is_preferred +
+                    0.001F * (float)found->match.in_order;
+    if (fitness > notes->name_fitness) {
+        notes->name_fitness = fitness;
+        row->entry = found->number;
+    }
+}
+
+// `total` is the sources of all the bag's known mentions.
+static void add_known(struct evidence *evidence, struct feature_row *row,
+                      const struct compared *found, bool same_words, float total)
+{
+    const struct word_match *match = &found->match;
+    if (match->negation || match->opposite || match->swapped || match->other_mark)
+        return;
+    float words = match_score(match), share = found->sources / total, square = words * words;
+    raise_to(&row->features[FEATURE_KNOWN_WORDS], words * share);
+    row->features[FEATURE_KNOWN_VOTES] += square * square * share * sqrtf(total);
+    if (same_words) {
+        row->features[FEATURE_KNOWN_SAME] += found->sources;
+        row->features[FEATURE_KNOWN_SHARE] += share;
+        notes_of(evidence, row)->is_known_so |=
+            found->same_tokens || match->in_order == match->shared;
+    }
+}
+
+void evidence_add_bag(struct evidence *evidence, uint32_t bag, float cosine)
+{
+    compare_entries(evidence, bag);
+    const struct compared *first = evidence->compared.items, *end = first + evidence->compared.len;
+    float total = 0;
+    uint8_t best_order = 0;
+    for (const struct compared *found = first; found < end; found++) {
+        total += found->sources;
+        best_order = MAX(best_order, found->entry->sources ? 0 : found->match.in_order);
+    }
+    for (const struct compared *found = first; found < end; found++) {
+        struct feature_row *row = row_for(evidence, found->entry->concept);
+        struct row_notes *notes = notes_of(evidence, row);
+        bool is_name = !found->entry->sources;
+        keep_if_closest(row, notes, found, cosine, is_name && found->match.in_order < best_order);
+        notes->matched |= found->match.mention_matched;
+        raise_to(&row->features[FEATURE_COSINE], cosine);
+        if (is_name)
+            add_name(evidence, row, found, bag == evidence->own_bag);
+        else
+            add_known(evidence, row, found, bag == evidence->own_bag, total);
+    }
+}
+
+void evidence_raise(struct evidence *evidence, uint32_t bag, enum feature feature, float value)
+{
+    struct entry_range range = entries_of_bag(evidence->lexicon, bag);
+    for (uint32_t number = range.first; number < range.end; number++) {
+        const struct entry *entry = entry_at(evidence->lexicon, number);
+        struct feature_row *row = evidence_row(evidence, entry->concept);
+        if (row && !is_hidden(evidence, number, entry))
+            raise_to(&row->features[feature], value);
+    }
+}
+
+void evidence_start(struct evidence *evidence, const struct reading *reading)
+{
+    evidence->reading = reading;
+    evidence->own_bag = find_bag(evidence->lexicon, &reading->bag);
     evidence->first_row = evidence->rows.len;
+    evidence->notes.len = 0;
+    word_matcher_start(evidence->matcher, reading);
 }
 
-static void mark_reading(float *features, enum reading_kind kind, float best_meant)
+static void describe_closest(const struct evidence *evidence, float *features,
+                             const struct row_notes *notes)
 {
-    // The spelling of a part or of a short form does not vouch for the whole meaning.
-    if (kind != READING_MEANT)
-        features[FEATURE_SAME_SPELLING] = 0;
-    if (kind == READING_PART)
-        features[FEATURE_PART] = 1;
-    if (kind == READING_WRITTEN) {
-        features[FEATURE_UNEXPANDED] = 1;
-        features[FEATURE_OVERRULED] = best_meant;
-        features[FEATURE_KNOWN_SAME] = 0;
+    const struct word_match *match = &notes->match;
+    const struct reading *reading = evidence->reading;
+    float words = features[FEATURE_WORDS] = match_score(match);
+    features[FEATURE_ALL_WORDS] = words * words * words * words;
+    features[FEATURE_MENTION_MATCHED] = match->of_mention;
+    features[FEATURE_PHRASE_MATCHED] = match->of_phrase;
+    features[FEATURE_WITHIN] = !match->phrase_unmatched;
+    features[FEATURE_MENTION_HEAD] = match->mention_head;
+    features[FEATURE_PHRASE_HEAD] = match->phrase_head;
+    features[FEATURE_MISSPELLING] = match->has_slip && !match->phrase_unmatched &&
+                                    match->of_mention >= WHOLLY && !is_acronym(reading->text);
+    features[FEATURE_ADDS_MARK] = match->adds_mark;
+    features[FEATURE_LACKS_MARK] = match->lacks_mark;
+    features[FEATURE_OTHER_MARK] = match->other_mark;
+    features[FEATURE_NEGATION] = match->negation;
+    features[FEATURE_OPPOSITE] = match->opposite;
+    features[FEATURE_SWAPPED] = match->swapped;
+    if (entry_at(evidence->lexicon, notes->closest)->is_acronym &&
+        count_capitals(reading->text) < 2)
+        features[FEATURE_CASE] =
+            reading->text.len <= PLAIN_ACRONYM_BYTES && reading->count == 1 ? 1 : 0.25F;
+}
+
+static void describe_concept(const struct evidence *evidence, struct feature_row *row,
+                             const struct row_notes *notes)
+{
+    const struct lexicon *lexicon = evidence->lexicon;
+    const struct reading *reading = evidence->reading;
+    float *features = row->features;
+    for (size_t i = 0; i < reading->count; i++)
+        if (notes->matched >> i & 1 && reading->words[i].weight > 0)
+            features[FEATURE_COVERED] += reading->words[i].weight / reading->weight;
+    struct concept_facts facts = facts_of_concept(lexicon, row->concept);
+    uint32_t sources = facts.sources - holds(evidence->hold_out.concepts, row->concept);
+    features[FEATURE_KNOWN_CONCEPT] = log_of_count((float)sources);
+    features[FEATURE_KNOWN_AT_ALL] = sources > 0;
+    features[FEATURE_KNOWN_SAME] = log_of_count(features[FEATURE_KNOWN_SAME]);
+    features[FEATURE_NAMES_FOUND] = log_of_count(features[FEATURE_NAMES_FOUND]);
+    features[FEATURE_NAMES] = log_of_count((float)facts.name_bags);
+    struct word_match preferred = match_words(
+        evidence->matcher, tokens_of(lexicon, entry_at(lexicon, facts.preferred_entry)));
+    features[FEATURE_PREFERRED_WORDS] = match_score(&preferred);
+    features[FEATURE_NO_MATCH] = is_ghost(lexicon, row->concept);
+}
+
+static void describe_document(const struct evidence *evidence, struct feature_row *row,
+                              const struct row_notes *notes, const struct link_context *context)
+{
+    const struct lexicon *lexicon = evidence->lexicon;
+    float *features = row->features;
+    float related = features[FEATURE_COVERED] * features[FEATURE_COVERED];
+    features[FEATURE_NAMED_AGAIN] = features[FEATURE_NAMED] > 0 && features[FEATURE_SAME_WORDS] > 0;
+    features[FEATURE_NAMED] =
+        log_of_count(features[FEATURE_NAMED]) * MAX(related, features[FEATURE_INITIALS]);
+    if (related == 0 || is_ghost(lexicon, row->concept))
+        return;
+    features[FEATURE_CONCEPT_IN_DOCUMENT] =
+        related * concept_support(context, lexicon, row->concept, evidence->reading);
+    features[FEATURE_PHRASE_IN_DOCUMENT] =
+        related * phrase_support(context, lexicon,
+                                 tokens_of(lexicon, entry_at(lexicon, notes->closest)),
+                                 notes->match.phrase_unmatched);
+}
+
+void evidence_end(struct evidence *evidence, const struct link_context *context)
+{
+    struct feature_row *rows = evidence->rows.items + evidence->first_row;
+    const struct row_notes *notes = evidence->notes.items;
+    enum sameness best_sameness = NOT_SAME;
+    float votes = 0.5F, best_words = 0, strange = 0;
+    for (size_t i = 0; i < evidence->notes.len; i++) {
+        describe_closest(evidence, rows[i].features, &notes[i]);
+        describe_concept(evidence, &rows[i], &notes[i]);
+        if (context)
+            describe_document(evidence, &rows[i], &notes[i], context);
+        best_sameness = MAX(best_sameness, notes[i].sameness);
+        votes += rows[i].features[FEATURE_KNOWN_VOTES];
+        raise_to(&best_words, rows[i].features[FEATURE_WORDS]);
+    }
+    for (size_t i = 0; i < evidence->reading->count; i++)
+        if (evidence->reading->words[i].is_strange)
+            strange += evidence->reading->words[i].weight / evidence->reading->weight;
+    // What depends on the other rows.
+    for (size_t i = 0; i < evidence->notes.len; i++) {
+        float *features = rows[i].features;
+        features[FEATURE_PASSED_OVER] = notes[i].sameness < best_sameness && !notes[i].is_known_so;
+        features[FEATURE_KNOWN_VOTES] /= votes;
+        features[FEATURE_UNEXPANDED] =
+            features[FEATURE_SHORT_FORM] * MAX(0, 1 - best_words / WHOLLY);
+        features[FEATURE_SHORT_FORM] *= features[FEATURE_WORDS];
+        features[FEATURE_STRANGE] = strange;
     }
 }
 
-void evidence_end_reading(struct evidence *evidence, enum reading_kind kind)
-{
-    float *best_meant = &evidence->rows.items[0].features[FEATURE_NONE_DESPITE];
-    for (size_t row = evidence->first_row; row < evidence->rows.len; row++) {
-        float *features = evidence->rows.items[row].features;
-        uint32_t concept = concept_of_row(evidence, row);
-        if (kind == READING_MEANT)
-            raise_to(best_meant, features[FEATURE_WORDS]);
-        mark_reading(features, kind, *best_meant);
-        features[FEATURE_NAMES_FOUND] = log1pf(features[FEATURE_NAMES_FOUND]);
-        features[FEATURE_KNOWN_CONCEPT] =
-            log1pf((float)known_concept_count(evidence->known, concept, evidence->without));
-        if (features[FEATURE_NAMED] > 0 && features[FEATURE_WORDS] == 1)
-            features[FEATURE_NAMED_AGAIN] = 1;
-        features[FEATURE_NAMED] *= 1 - features[FEATURE_COSINE];
-        if (evidence->context)
-            features[FEATURE_CONCEPT_IN_DOCUMENT] =
-                concept_support(evidence->context, evidence->lexicon, concept, &evidence->words);
-    }
-}
-
-void evidence_init(struct evidence *evidence, const struct lexicon *lexicon,
-                   const struct known *known)
+void evidence_init(struct evidence *evidence, const struct lexicon *lexicon)
 {
     *evidence = (struct evidence){
         .lexicon = lexicon,
-        .known = known,
-        .row_of_concept = NEW_ARRAY(uint32_t, lexicon->concepts.len),
+        .matcher = word_matcher_new(lexicon),
+        .row_of_concept = NEW_ARRAY(uint32_t, concepts_and_ghosts(lexicon)),
     };
+    ARRAY_RESERVE(evidence->compared, 1);
+    ARRAY_RESERVE(evidence->rows, 1);
 }
 
 void evidence_release(struct evidence *evidence)
 {
-    normaliser_release(&evidence->normaliser);
-    free(evidence->row_of_concept);
-    free(evidence->rows.items);
-    free(evidence->closest.items);
+    word_matcher_free(evidence->matcher);
+    folder_release(&evidence->folder);
     buf_release(&evidence->folded);
-    buf_release(&evidence->key);
+    free(evidence->row_of_concept);
+    free(evidence->compared.items);
+    free(evidence->rows.items);
+    free(evidence->notes.items);
 }

@@ -1,207 +1,136 @@
 #include "link/rank/lexicon.h"
 
-#include <math.h>
+#include "base/unicode.h"
+#include "link/mention/abbreviations.h"
 
 enum {
-    PROFILE_WORDS_MOST = 24
+    ACRONYM_BYTES_MOST = 7
 };
 
-// What is needed only while names are read.
-struct reading {
-    struct normaliser normaliser;
-    struct buf key;
-    struct strtab concepts;
-    struct strtab id_sets; // those whose ids have been listed
-    struct strtab listed;  // pairs of a concept and an id
+#define TRIGRAM_PREFIX "link-"
+#define AT(member) offsetof(struct lexicon, member)
+
+static const struct {
+    const char *name;
+    size_t offset;
+} SECTIONS[] = {
+    {"form-starts", AT(forms.starts)},
+    {"form-text", AT(forms.bytes)},
+    {"form-slots", AT(forms.slots)},
+    {"form-facts", AT(form_facts)},
+    {"stem-starts", AT(stems.starts)},
+    {"stem-text", AT(stems.bytes)},
+    {"stem-slots", AT(stems.slots)},
+    {"stem-facts", AT(stem_facts)},
+    {"synonym-starts", AT(synonyms.starts)},
+    {"synonym-values", AT(synonyms.values)},
+    {"opposed-starts", AT(opposed.starts)},
+    {"opposed-text", AT(opposed.bytes)},
+    {"opposed-slots", AT(opposed.slots)},
+    {"bag-starts", AT(bags.starts)},
+    {"bag-text", AT(bags.bytes)},
+    {"bag-slots", AT(bags.slots)},
+    {"bag-entries", AT(bag_starts)},
+    {"entries", AT(entries)},
+    {"tokens", AT(tokens)},
+    {"name-bags", AT(bag_of_name)},
+    {"concept-facts", AT(concept_facts)},
+    {"concept-starts", AT(concept_ids.starts)},
+    {"concept-text", AT(concept_ids.bytes)},
+    {"concept-slots", AT(concept_ids.slots)},
+    {"profile-starts", AT(profiles.starts)},
+    {"profile-values", AT(profiles.values)},
 };
 
-static uint32_t add_concept(struct lexicon *lexicon, struct reading *reading, struct span ids)
+static struct section *section_in(const struct lexicon *lexicon, size_t number)
 {
-    uint32_t concept = strtab_add(&reading->concepts, concept_of(ids));
-    bool is_new = concept == lexicon->concepts.len;
-    if (is_new)
-        ARRAY_PUSH(lexicon->concepts,
-                   (struct concept_entry){(uint32_t)lexicon->names.uses.len, 0, 0});
-    bool adds_ids = is_new || (span_find(ids, '|') && strtab_add_new(&reading->id_sets, ids));
-    for (struct span id; adds_ids && span_split(&ids, '|', &id);) {
-        uint32_t number = strtab_add(&lexicon->ids, id);
-        if (strtab_add_new(&reading->listed, PAIR_KEY(concept, number)))
-            groups_add(&lexicon->ids_of_concept, concept, number);
+    return (struct section *)((char *)lexicon + SECTIONS[number].offset);
+}
+
+size_t lexicon_pack(const struct lexicon *lexicon, struct gram_labels *labels,
+                    struct packed_part *parts)
+{
+    size_t count = 0;
+    parts[count++] = (struct packed_part){"lexicon", &lexicon->settings, sizeof lexicon->settings};
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++) {
+        const struct section *section = section_in(lexicon, i);
+        parts[count++] = (struct packed_part){SECTIONS[i].name, section->data, section->size};
     }
-    return concept;
+    return count + gram_packed_parts(&lexicon->trigrams, TRIGRAM_PREFIX, labels, parts + count);
 }
 
-static void add_name(struct lexicon *lexicon, struct reading *reading, uint32_t name)
+void lexicon_unpack(struct lexicon *lexicon, const struct terminology *terms)
 {
-    struct word_bag bag;
-    bag_fill(&bag, normal_words(&reading->normaliser, name_spelling(lexicon->terms, name)));
-    struct span key = bag_key(&bag, &reading->key);
-    size_t set = 0;
-    for (struct span sets = name_id_sets(lexicon->terms, name), ids; span_split(&sets, '\t', &ids);
-         set++) {
-        struct phrase_use use = {
-            .concept = add_concept(lexicon, reading, ids),
-            .name = name,
-            .preferred = name_is_preferred(lexicon->terms, name, set),
-        };
-        uint32_t number = phrasebook_add(&lexicon->names, &lexicon->words, key, use);
-        lexicon->phrase_of_name[name] = lexicon->names.uses.items[number].phrase;
-        if (use.preferred)
-            lexicon->concepts.items[use.concept].preferred_use = number;
-    }
-}
-
-static void read_names(struct lexicon *lexicon)
-{
-    struct reading reading = {0};
-    lexicon->phrase_of_name = NEW_ARRAY(uint32_t, lexicon->terms->name_count);
-    for (uint32_t name = 0; name < lexicon->terms->name_count; name++)
-        add_name(lexicon, &reading, name);
-    groups_close(&lexicon->ids_of_concept);
-    lexicon->name_word_count = lexicon->words.count;
-    normaliser_release(&reading.normaliser);
-    buf_release(&reading.key);
-    strtab_release(&reading.concepts);
-    strtab_release(&reading.id_sets);
-    strtab_release(&reading.listed);
-}
-
-static void group_phrases(struct lexicon *lexicon)
-{
-    const struct phrasebook *names = &lexicon->names;
-    uint32_t *last_seen = NEW_ARRAY(uint32_t, lexicon->concepts.len); // its phrase, plus 1
-    for (uint32_t phrase = 0; phrase < names->keys.count; phrase++) {
-        struct group uses = group_at(&names->uses_of_phrase, phrase);
-        for (size_t i = 0; i < uses.len; i++) {
-            uint32_t concept = names->uses.items[uses.values[i]].concept;
-            if (last_seen[concept] != phrase + 1)
-                groups_add(&lexicon->phrases_of_concept, concept, phrase);
-            last_seen[concept] = phrase + 1;
-        }
-    }
-    groups_close(&lexicon->phrases_of_concept);
-    free(last_seen);
-}
-
-// How many of one concept's phrases hold each word.
-struct word_tally {
-    uint32_t *counts;
-    ARRAY(uint32_t) words;
-};
-
-static void tally_words(struct word_tally *tally, const struct lexicon *lexicon, size_t concept)
-{
-    while (tally->words.len)
-        tally->counts[tally->words.items[--tally->words.len]] = 0;
-    struct group phrases = group_at(&lexicon->phrases_of_concept, concept);
-    for (size_t i = 0; i < phrases.len; i++) {
-        struct group words = group_at(&lexicon->names.words_of_phrase, phrases.values[i]);
-        for (size_t j = 0; j < words.len; j++)
-            if (!tally->counts[words.values[j]]++)
-                ARRAY_PUSH(tally->words, words.values[j]);
-    }
-}
-
-// Concepts stand in for documents, so that a long list of synonyms doesn't cheapen their words.
-static void weigh_words(struct lexicon *lexicon, struct word_tally *tally)
-{
-    uint32_t *holders = NEW_ARRAY(uint32_t, lexicon->words.count + 1);
-    for (size_t concept = 0; concept < lexicon->concepts.len; ++concept) {
-        tally_words(tally, lexicon, concept);
-        for (size_t i = 0; i < tally->words.len; i++)
-            holders[tally->words.items[i]]++;
-    }
-    lexicon->weights = NEW_ARRAY(float, lexicon->words.count + 1);
-    for (size_t word = 0; word <= lexicon->words.count; word++)
-        lexicon->weights[word] =
-            (float)(log(((double)lexicon->concepts.len + 1) / (holders[word] + 1)) + 1);
-    free(holders);
-}
-
-static void make_profiles(struct lexicon *lexicon, struct word_tally *tally)
-{
-    struct topk heaviest = {0};
-    for (size_t number = 0; number < lexicon->concepts.len; number++) {
-        tally_words(tally, lexicon, number);
-        topk_start(&heaviest, PROFILE_WORDS_MOST, 0);
-        double total = 0;
-        for (size_t i = 0; i < tally->words.len; i++) {
-            uint32_t word = tally->words.items[i];
-            double weight = (double)lexicon->weights[word] * tally->counts[word];
-            topk_offer(&heaviest, weight, word);
-            total += weight;
-        }
-        topk_sort(&heaviest);
-        struct concept_entry *concept = &lexicon->concepts.items[number];
-        concept->profile_start = lexicon->profiles.len;
-        concept->profile_len = (uint32_t)heaviest.hits.len;
-        for (size_t i = 0; i < heaviest.hits.len; i++) {
-            struct hit hit = heaviest.hits.items[i];
-            ARRAY_PUSH(lexicon->profiles,
-                       (struct word_share){(uint32_t)hit.id, (float)(hit.score / total)});
-        }
-    }
-    topk_release(&heaviest);
-}
-
-static uint32_t first_concept(const struct phrasebook *names, uint32_t phrase)
-{
-    return names->uses.items[group_at(&names->uses_of_phrase, phrase).values[0]].concept;
-}
-
-// A word counts for less if dropping it from a name tends to give a name of the same concept, as
-// with "syndrome", and not of another, as with "skin".
-static void discount_optional_words(struct lexicon *lexicon)
-{
-    const struct phrasebook *names = &lexicon->names;
-    uint32_t *drops = NEW_ARRAY(uint32_t, lexicon->words.count + 1);
-    uint32_t *changes = NEW_ARRAY(uint32_t, lexicon->words.count + 1);
-    struct buf shorter = {0};
-    for (uint32_t phrase = 0; phrase < names->keys.count; phrase++) {
-        struct span key = strtab_key(&names->keys, phrase), rest = key, word;
-        struct group words = group_at(&names->words_of_phrase, phrase);
-        for (size_t i = 0; span_next_word(&rest, ' ', &word); i++) {
-            uint32_t other = strtab_find(&names->keys, key_without(key, word, &shorter));
-            if (other != STRTAB_NONE) {
-                drops[words.values[i]]++;
-                changes[words.values[i]] +=
-                    first_concept(names, other) != first_concept(names, phrase);
-            }
-        }
-    }
-    for (size_t word = 0; word <= lexicon->words.count; word++)
-        lexicon->weights[word] *= (float)(changes[word] + 2) / (float)(drops[word] + 3);
-    buf_release(&shorter);
-    free(drops);
-    free(changes);
-}
-
-void lexicon_build(struct lexicon *lexicon, struct terminology *terms, size_t threads)
-{
-    *lexicon = (struct lexicon){.terms = terms, .folded_names = terminology_folded(terms)};
-    read_names(lexicon);
-    phrasebook_close(&lexicon->names, threads);
-    group_phrases(lexicon);
-    struct word_tally tally = {.counts = NEW_ARRAY(uint32_t, lexicon->words.count)};
-    weigh_words(lexicon, &tally);
-    make_profiles(lexicon, &tally);
-    discount_optional_words(lexicon);
-    free(tally.counts);
-    free(tally.words.items);
-    synonyms_learn(&lexicon->synonyms, &lexicon->names, &lexicon->phrases_of_concept,
-                   &lexicon->words);
+    const struct packed *file = terms->packed;
+    struct section settings = packed_section(file, "lexicon");
+    *lexicon = (struct lexicon){.terms = terms,
+                                .settings = *FLAT_ITEM(&settings, struct lexicon_settings, 0)};
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        *section_in(lexicon, i) = packed_section(file, SECTIONS[i].name);
+    const char *language = lexicon->settings.language;
+    struct span name = {language, strnlen(language, sizeof lexicon->settings.language)};
+    if (!language_find(&lexicon->language, name) || !lexicon->settings.bag_count ||
+        lexicon->settings.bag_count >= lexicon->bag_starts.size / sizeof(uint32_t))
+        packed_fail(file, "the linker's settings make no sense");
+    gram_packed_open(&lexicon->trigrams, file, TRIGRAM_PREFIX, lexicon->settings.bag_count, true);
 }
 
 void lexicon_release(struct lexicon *lexicon)
 {
-    strtab_release(&lexicon->words);
-    free(lexicon->weights);
-    strtab_release(&lexicon->ids);
-    groups_release(&lexicon->ids_of_concept);
-    free(lexicon->concepts.items);
-    free(lexicon->profiles.items);
-    phrasebook_release(&lexicon->names);
-    free(lexicon->phrase_of_name);
-    groups_release(&lexicon->phrases_of_concept);
-    synonyms_release(&lexicon->synonyms);
+    for (size_t i = 0; i < COUNT_OF(SECTIONS); i++)
+        flat_release(section_in(lexicon, i));
+    gram_index_release(&lexicon->trigrams);
+}
+
+void bag_add(struct bag *bag, uint32_t stem)
+{
+    size_t at = 0;
+    while (at < bag->count && bag->stems[at] < stem)
+        at++;
+    if (at < bag->count && bag->stems[at] == stem)
+        return;
+    for (size_t i = bag->count++; i > at; i--)
+        bag->stems[i] = bag->stems[i - 1];
+    bag->stems[at] = stem;
+}
+
+uint32_t find_bag(const struct lexicon *lexicon, const struct bag *bag)
+{
+    uint32_t number = flat_find(&lexicon->bags, bag_key(bag));
+    return number < lexicon->settings.bag_count ? number : STRTAB_NONE;
+}
+
+struct span entry_spelling(const struct lexicon *lexicon, const struct entry *entry)
+{
+    struct span spelling = name_spelling(lexicon->terms, entry->name);
+    if (!utf8_is_valid(spelling))
+        packed_fail(lexicon->terms->packed, "a name is not UTF-8");
+    return spelling;
+}
+
+struct stem_facts facts_of_stem(const struct lexicon *lexicon, uint32_t stem)
+{
+    struct stem_facts facts = {lexicon->settings.strange_weight, false};
+    if (stem != STRTAB_NONE)
+        facts = *FLAT_ITEM(&lexicon->stem_facts, struct stem_facts, stem);
+    if (!(facts.weight > 0 && facts.weight < 100))
+        packed_fail(lexicon->terms->packed, "a word's weight is out of range");
+    return facts;
+}
+
+const struct word_type *look_up_word(const struct lexicon *lexicon, struct phraser *phraser,
+                                     size_t word)
+{
+    struct word_type *type = phrase_type(phraser, word);
+    if (!type->is_noted) {
+        type->noted_form = flat_find(&lexicon->forms, type_form(phraser, type));
+        type->noted_stem = flat_find(&lexicon->stems, type_stem(phraser, type));
+        type->is_noted = true;
+    }
+    return type;
+}
+
+bool is_acronym(struct span text)
+{
+    return text.len <= ACRONYM_BYTES_MOST && !span_find(text, ' ') && count_capitals(text) > 1;
 }

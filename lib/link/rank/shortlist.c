@@ -1,126 +1,307 @@
 #include "link/rank/shortlist.h"
 
+#include <math.h>
+
+#include "link/gram/gram_search.h"
+
 enum {
-    NAMES_SEARCHED = 128,
-    KNOWN_SEARCHED = 32,
-    VECTORS_SEARCHED = 16
+    BAGS_SEARCHED = 40,
+    CONCEPTS_SEARCHED = 20, // by learnt vectors
+    NAMES_SEARCHED = 16     // by the user's
 };
 
 struct gatherer {
-    const struct link_sources *sources;
-    struct gram_searcher *name_searcher, *known_searcher;
-    void *vector_scratch;
+    struct link_sources sources;
+    struct phraser phraser;
     struct abbreviator abbreviator;
-    struct readings readings;
-    struct evidence evidence;
+    struct gram_searcher *searcher;
+    struct learnt_encoder *encoder;
+    void *word_vector_scratch;
     struct topk found;
-    struct buf variant_key;
+    struct buf search_text, whole_search_text, part_text;
+
+    struct reading reading;
+    struct evidence evidence;
+    struct shortlist shortlist;
+    // A bag has been added to the reading in hand if its mark is this one.
+    uint32_t mark, *mark_of_bag;
+    float unsearched_cosine; // a guess, for a bag that the trigrams did not find
 };
 
-static void add_variant(void *context, struct span key, float strength)
+static void add_bag_once(struct gatherer *gatherer, uint32_t bag, float cosine)
 {
-    struct evidence *evidence = context;
-    uint32_t phrase = strtab_find(&evidence->lexicon->names.keys, key);
-    if (phrase != STRTAB_NONE)
-        evidence_add_name(evidence, (struct finding){phrase, .variant = strength});
-    phrase = strtab_find(&evidence->known->phrases.keys, key);
-    if (phrase != STRTAB_NONE)
-        evidence_add_known(evidence, (struct finding){phrase, .variant = strength});
+    if (bag >= gatherer->sources.lexicon->settings.bag_count ||
+        gatherer->mark_of_bag[bag] == gatherer->mark)
+        return;
+    gatherer->mark_of_bag[bag] = gatherer->mark;
+    evidence_add_bag(&gatherer->evidence, bag, cosine);
 }
 
-static void search_trigrams(struct gatherer *gatherer, struct gram_searcher *searcher, size_t k,
-                            void (*add)(struct evidence *, struct finding))
+static void add_bag(void *context, uint32_t bag)
 {
-    topk_start(&gatherer->found, k, 0);
-    gram_search(searcher, buf_span(&gatherer->evidence.key), &gatherer->found);
-    topk_sort(&gatherer->found);
-    for (size_t i = 0; i < gatherer->found.hits.len; i++) {
-        struct hit hit = gatherer->found.hits.items[i];
-        add(&gatherer->evidence, (struct finding){(uint32_t)hit.id, .cosine = (float)hit.score});
-    }
+    struct gatherer *gatherer = context;
+    add_bag_once(gatherer, bag, gatherer->unsearched_cosine);
+}
+
+static uint32_t bag_of_name(const struct gatherer *gatherer, uint64_t name)
+{
+    return *FLAT_ITEM(&gatherer->sources.lexicon->bag_of_name, uint32_t, name);
+}
+
+static void search_trigrams(struct gatherer *gatherer)
+{
+    struct topk *found = &gatherer->found;
+    topk_start(found, BAGS_SEARCHED, 0);
+    gram_search(gatherer->searcher, reading_search_text(&gatherer->reading, &gatherer->search_text),
+                found);
+    topk_sort(found);
+    for (size_t i = 0; i < found->hits.len; i++)
+        add_bag_once(gatherer, (uint32_t)found->hits.items[i].id,
+                     (float)found->hits.items[i].score);
+    bool is_full = found->hits.len == BAGS_SEARCHED;
+    gatherer->unsearched_cosine =
+        is_full ? 0.8F * (float)found->hits.items[BAGS_SEARCHED - 1].score : 0;
 }
 
 // Cosines run higher in some vector spaces than in others, so a name scores by its rank.
-static void search_vectors(struct gatherer *gatherer)
+static void search_word_vectors(struct gatherer *gatherer)
 {
-    const struct generator *vectors = gatherer->sources->vectors;
-    struct query query = {.folded = buf_span(&gatherer->evidence.folded), .best = &gatherer->found};
-    topk_start(query.best, VECTORS_SEARCHED, 0);
-    vectors->search(vectors->context, gatherer->vector_scratch, &query, 1);
+    const struct generator *vectors = gatherer->sources.word_vectors;
+    struct query query = {.folded = gatherer->reading.folded, .best = &gatherer->found};
+    topk_start(query.best, NAMES_SEARCHED, 0);
+    vectors->search(vectors->context, gatherer->word_vector_scratch, &query, 1);
     topk_sort(query.best);
     for (size_t i = 0; i < query.best->hits.len; i++) {
-        uint32_t phrase = gatherer->sources->lexicon->phrase_of_name[query.best->hits.items[i].id];
-        evidence_add_name(&gatherer->evidence,
-                          (struct finding){phrase, .vector = 1 / sqrtf((float)i + 1)});
+        uint32_t bag = bag_of_name(gatherer, query.best->hits.items[i].id);
+        add_bag(gatherer, bag);
+        evidence_raise(&gatherer->evidence, bag, FEATURE_VECTOR, 1 / sqrtf((float)i + 1));
     }
 }
 
-static void search_reading(struct gatherer *gatherer, enum reading_kind kind)
+// The square of the Dice overlap between an acronym's letters and the initials of a bag's stems.
+static float match_initials(const struct lexicon *lexicon, struct span acronym, struct group stems)
 {
-    struct evidence *evidence = &gatherer->evidence;
-    search_trigrams(gatherer, gatherer->name_searcher, NAMES_SEARCHED, evidence_add_name);
-    if (gatherer->known_searcher)
-        search_trigrams(gatherer, gatherer->known_searcher, KNOWN_SEARCHED, evidence_add_known);
-    visit_variants(evidence->lexicon, evidence->normal_words, &gatherer->variant_key, add_variant,
-                   evidence);
-    const struct context *context = evidence->context;
-    for (size_t i = 0; context && kind == READING_MEANT && i < context->named_count; i++)
-        evidence_add_name(evidence, (struct finding){context->named[i].phrase,
-                                                     .named = (float)context->named[i].count});
-    if (gatherer->sources->vectors)
-        search_vectors(gatherer);
-    evidence_end_reading(evidence, kind);
-}
-
-struct shortlist gather_shortlist(struct gatherer *gatherer, struct link_query query)
-{
-    const struct link_sources *sources = gatherer->sources;
-    struct evidence *evidence = &gatherer->evidence;
-    struct span meant =
-        mention_meaning(sources->documents, query.document, &gatherer->abbreviator, query.mention);
-    readings_find(&gatherer->readings, query.mention, meant);
-    evidence_start_mention(
-        evidence, query.document == STRTAB_NONE ? NULL : &sources->contexts[query.document],
-        query.without);
-    for (uint32_t reading = 0; reading < gatherer->readings.texts.count; reading++) {
-        evidence_start_reading(evidence, strtab_key(&gatherer->readings.texts, reading));
-        if (evidence->key.len)
-            search_reading(gatherer, gatherer->readings.kinds[reading]);
+    size_t letters = 0, shared = 0;
+    uint64_t taken = 0;
+    for (size_t i = 0; i < acronym.len; i++) {
+        letters += acronym.data[i] != '-' && acronym.data[i] != '.';
+        for (size_t j = 0; j < stems.len; j++)
+            if (!(taken >> j & 1) && span_starts_with(flat_key(&lexicon->stems, stems.values[j]),
+                                                      (struct span){acronym.data + i, 1})) {
+                taken |= (uint64_t)1 << j;
+                shared++;
+                break;
+            }
     }
-    return (struct shortlist){evidence->rows.items, evidence->rows.len};
+    float overlap = shared ? (float)(2 * shared) / (float)(letters + stems.len) : 0;
+    return overlap * overlap;
 }
 
-void gather_more(struct gatherer *gatherer, struct topk *phrases)
+// A name in the document is a candidate if it says more than the mention does, or may be what the
+// mention is short for. One that lies within the mention may be the mention itself, and is no news.
+static void add_named(struct gatherer *gatherer, struct named_bag named)
 {
-    evidence_start_reading(&gatherer->evidence, strtab_key(&gatherer->readings.texts, 0));
-    gram_search(gatherer->name_searcher, buf_span(&gatherer->evidence.key), phrases);
+    const struct lexicon *lexicon = gatherer->sources.lexicon;
+    const struct reading *reading = &gatherer->reading;
+    struct group stems = stems_of_bag(lexicon, named.bag);
+    size_t shared = 0;
+    for (size_t i = 0; i < stems.len; i++)
+        shared += bag_has(&reading->bag, stems.values[i]);
+    if (shared == stems.len)
+        return;
+    float initials =
+        is_acronym(reading->text) ? match_initials(lexicon, reading->folded, stems) : 0;
+    if (initials > 0 || shared == reading->bag.count)
+        add_bag(gatherer, named.bag);
+    evidence_raise(&gatherer->evidence, named.bag, FEATURE_NAMED, (float)named.count);
+    evidence_raise(&gatherer->evidence, named.bag, FEATURE_INITIALS, initials);
 }
 
-struct gatherer *gatherer_new(const struct link_sources *sources)
+// A concept that the vectors find is compared by its nearest name too.
+static void search_learnt(struct gatherer *gatherer, const struct learnt_vector *vector)
+{
+    const struct learnt *learnt = gatherer->sources.learnt;
+    topk_start(&gatherer->found, CONCEPTS_SEARCHED, 0);
+    learnt_nearest(learnt, vector, 1, &gatherer->found);
+    for (size_t i = 0; i < gatherer->found.hits.len; i++) {
+        uint32_t concept = (uint32_t)gatherer->found.hits.items[i].id;
+        if (!evidence_row(&gatherer->evidence, concept))
+            add_bag(gatherer, bag_of_name(gatherer, learnt_match(learnt, vector, concept).name));
+    }
+}
+
+// Ghosts have no vectors, so their words stand in.
+static void add_cosines(const struct gatherer *gatherer, const struct learnt_vector *vector,
+                        struct feature_row *row)
+{
+    float words = row->features[FEATURE_WORDS];
+    struct learnt_match match = is_ghost(gatherer->sources.lexicon, row->concept)
+                                    ? (struct learnt_match){words, words, words, 0}
+                                    : learnt_match(gatherer->sources.learnt, vector, row->concept);
+    row->features[FEATURE_VECTOR_CENTRE] = match.centre;
+    row->features[FEATURE_VECTOR_NAME] = match.best_name;
+    row->features[FEATURE_VECTOR_NEAREST] = MAX(match.best_name, match.best_known);
+}
+
+static void next_mark(struct gatherer *gatherer)
+{
+    if (++gatherer->mark)
+        return;
+    memset(gatherer->mark_of_bag, 0,
+           gatherer->sources.lexicon->settings.bag_count * sizeof(uint32_t));
+    gatherer->mark = 1;
+}
+
+// `short_form` is the bag of the mention as it is written, if its document expands it.
+static struct rivals gather_rows(struct gatherer *gatherer, struct span text, uint32_t short_form,
+                                 const struct link_context *context)
+{
+    struct evidence *evidence = &gatherer->evidence;
+    reading_set(&gatherer->reading, gatherer->sources.lexicon, &gatherer->phraser, text);
+    gatherer->search_text.len = 0;
+    if (!gatherer->reading.count)
+        return (struct rivals){0};
+    evidence_start(evidence, &gatherer->reading);
+    next_mark(gatherer);
+
+    add_bag_once(gatherer, evidence->own_bag, 1);
+    search_trigrams(gatherer);
+    visit_near_bags(&gatherer->reading, gatherer->sources.lexicon, add_bag, gatherer);
+    struct learnt_vector vector;
+    if (gatherer->encoder) {
+        learnt_encode(gatherer->encoder, text, &vector);
+        search_learnt(gatherer, &vector);
+    }
+    if (gatherer->sources.word_vectors)
+        search_word_vectors(gatherer);
+    if (short_form != STRTAB_NONE) {
+        add_bag_once(gatherer, short_form, 0);
+        evidence_raise(evidence, short_form, FEATURE_SHORT_FORM, 1);
+    }
+    for (size_t i = 0; context && i < context->named_count; i++)
+        add_named(gatherer, context->named[i]);
+
+    evidence_end(evidence, context);
+    for (size_t row = evidence->first_row; gatherer->encoder && row < evidence->rows.len; row++)
+        add_cosines(gatherer, &vector, &evidence->rows.items[row]);
+    return (struct rivals){.count = evidence->rows.len - evidence->first_row};
+}
+
+static uint32_t bag_of_text(struct gatherer *gatherer, struct span text)
+{
+    reading_set(&gatherer->reading, gatherer->sources.lexicon, &gatherer->phraser, text);
+    return find_bag(gatherer->sources.lexicon, &gatherer->reading.bag);
+}
+
+static void add_part_reading(struct gatherer *gatherer, size_t part, struct completion completion,
+                             const struct link_context *context)
+{
+    struct rivals rivals = gather_rows(gatherer, completion_text(completion, &gatherer->part_text),
+                                       STRTAB_NONE, context);
+    rivals.part = part + 1;
+    gatherer->shortlist.readings[gatherer->shortlist.count++] = rivals;
+}
+
+// A part is read as its longest completion that the lexicon has. If that is none, or the bare part
+// ("hepatic" in "hepatic and renal failure"), it is read as its likely completion too.
+static void gather_part(struct gatherer *gatherer, const struct list_parts *parts, size_t part,
+                        const struct link_context *context)
+{
+    struct completion completions[COMPLETIONS_MOST], likely = likely_completion(parts, part);
+    size_t count = list_completions(parts, part, completions), listed = 0;
+    while (listed < count &&
+           !evidence_has_bag(
+               &gatherer->evidence,
+               bag_of_text(gatherer, completion_text(completions[listed], &gatherer->part_text))))
+        listed++;
+    if (listed < count)
+        add_part_reading(gatherer, part, completions[listed], context);
+    if (listed == count || (!borrows(completions[listed]) && borrows(likely)))
+        add_part_reading(gatherer, part, likely, context);
+}
+
+// A name is no list, unless known mentions have used it for other concepts.
+static bool is_just_a_name(const struct feature_row *rows, size_t count)
+{
+    bool is_name = false;
+    for (const struct feature_row *row = rows; row < rows + count; row++) {
+        is_name |= row->features[FEATURE_SAME_SPELLING] > 0;
+        if (row->features[FEATURE_SAME_SPELLING] == 0 && row->features[FEATURE_PASSED_OVER] == 0)
+            return false;
+    }
+    return is_name;
+}
+
+const struct shortlist *gather_shortlist(struct gatherer *gatherer, struct span mention,
+                                         const struct link_context *context,
+                                         struct hold_out hold_out)
+{
+    struct evidence *evidence = &gatherer->evidence;
+    struct shortlist *list = &gatherer->shortlist;
+    evidence->hold_out = hold_out;
+    evidence->rows.len = 0;
+    struct span meant = context ? abbreviations_expand(&context->document->abbreviations,
+                                                       &gatherer->abbreviator, mention)
+                                : mention;
+    bool is_expanded = !span_equal(span_trim(meant), span_trim(mention));
+    list->readings[0] = gather_rows(
+        gatherer, meant, is_expanded ? bag_of_text(gatherer, mention) : STRTAB_NONE, context);
+    list->count = 1;
+    gatherer->whole_search_text.len = 0;
+    buf_add(&gatherer->whole_search_text, buf_span(&gatherer->search_text));
+
+    if (!is_just_a_name(evidence->rows.items, evidence->rows.len)) {
+        struct list_parts parts = split_list(meant, &gatherer->sources.lexicon->language);
+        for (size_t part = 0; part < parts.count; part++)
+            gather_part(gatherer, &parts, part, context);
+    }
+    // The rows have stopped moving.
+    for (size_t i = 0, first = 0; i < list->count; first += list->readings[i++].count)
+        list->readings[i].rows = evidence->rows.items + first;
+    return list;
+}
+
+void gather_more(struct gatherer *gatherer, struct topk *bags)
+{
+    gram_search(gatherer->searcher, buf_span(&gatherer->whole_search_text), bags);
+}
+
+void gatherer_read_context(struct gatherer *gatherer, const struct document *document,
+                           struct link_context *context)
+{
+    context_read(context, document, gatherer->sources.lexicon, &gatherer->phraser);
+}
+
+struct gatherer *gatherer_new(struct link_sources sources)
 {
     struct gatherer *gatherer = NEW(struct gatherer);
     gatherer->sources = sources;
-    evidence_init(&gatherer->evidence, sources->lexicon, sources->known);
-    gatherer->name_searcher = gram_searcher_new(&sources->lexicon->names.trigrams, GRAM_TFIDF);
-    if (sources->known->examples.len)
-        gatherer->known_searcher = gram_searcher_new(&sources->known->phrases.trigrams, GRAM_TFIDF);
-    if (sources->vectors)
-        gatherer->vector_scratch = sources->vectors->start(sources->vectors->context);
+    phraser_init(&gatherer->phraser, &sources.lexicon->language);
+    evidence_init(&gatherer->evidence, sources.lexicon);
+    gatherer->mark_of_bag = NEW_ARRAY(uint32_t, sources.lexicon->settings.bag_count);
+    gatherer->searcher = gram_searcher_new(&sources.lexicon->trigrams, GRAM_TFIDF);
+    if (sources.learnt)
+        gatherer->encoder = learnt_encoder_new(sources.learnt);
+    if (sources.word_vectors)
+        gatherer->word_vector_scratch = sources.word_vectors->start(sources.word_vectors->context);
     return gatherer;
 }
 
 void gatherer_free(struct gatherer *gatherer)
 {
-    const struct generator *vectors = gatherer->sources->vectors;
-    gram_searcher_free(gatherer->name_searcher);
-    if (gatherer->known_searcher)
-        gram_searcher_free(gatherer->known_searcher);
+    const struct generator *vectors = gatherer->sources.word_vectors;
     if (vectors)
-        vectors->finish(vectors->context, gatherer->vector_scratch);
+        vectors->finish(vectors->context, gatherer->word_vector_scratch);
+    if (gatherer->encoder)
+        learnt_encoder_free(gatherer->encoder);
+    gram_searcher_free(gatherer->searcher);
+    phraser_release(&gatherer->phraser);
     abbreviator_release(&gatherer->abbreviator);
-    readings_release(&gatherer->readings);
     evidence_release(&gatherer->evidence);
     topk_release(&gatherer->found);
-    buf_release(&gatherer->variant_key);
+    buf_release(&gatherer->search_text);
+    buf_release(&gatherer->whole_search_text);
+    buf_release(&gatherer->part_text);
+    free(gatherer->mark_of_bag);
     free(gatherer);
 }

@@ -2,17 +2,25 @@
 // "renal failure" and "kidney failure".
 #pragma once
 
-#include "link/rank/phrasebook.h"
+#include "link/rank/lexicon.h"
 
-// Empty when zeroed.
-struct synonyms {
-    struct strtab pairs;    // of word numbers, in both orders
-    ARRAY(uint32_t) counts; // of the concepts that show each pair
-    struct groups of_word;
+// Such pairs of stems, the lower first. Empty when zeroed.
+struct word_pairs {
+    struct strtab pairs;
+    ARRAY(uint32_t) concepts; // how many show each pair
 };
 
-void synonyms_learn(struct synonyms *synonyms, const struct phrasebook *names,
-                    const struct groups *phrases_of_concept, const struct strtab *words);
-// From 0 towards 1 as the evidence grows. Either word may be STRTAB_NONE.
-float synonym_strength(const struct synonyms *synonyms, uint32_t a, uint32_t b);
-void synonyms_release(struct synonyms *synonyms);
+void word_pairs_count(struct word_pairs *pairs, const struct lexicon *lexicon,
+                      const struct groups *bags_of_concept);
+bool word_pairs_have(const struct word_pairs *pairs, uint32_t a, uint32_t b);
+void word_pairs_release(struct word_pairs *pairs);
+
+// Some pairs need no learning: "TNF-a" is "TNF-alpha", and "CD4+" is "CD4-positive". This is their
+// words, which the lexicon must have.
+struct span stand_in_words(const struct language *language);
+// For the lexicon: each stem's strongest synonyms.
+struct flat_lists synonyms_of(const struct word_pairs *pairs, const struct lexicon *lexicon,
+                              uint32_t stem_count);
+
+// A stand-in has this strength, and a learnt synonym less, the more so the fewer concepts show it.
+#define STAND_IN 0.95F

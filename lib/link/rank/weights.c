@@ -1,151 +1,112 @@
 #include "link/rank/weights.h"
 
 #include "io/output.h"
-#include "run/threads.h"
 
-enum {
-    EXAMPLES_MOST = 1500, // plenty for so few weights; a larger set is sampled evenly
-    ROWS_KEPT = 32        // of each example
-};
+// clang-format off
+#define FAR 100
+#define UNUSED {0, 0}
+#define ANY {-FAR, FAR}
+#define FOR {0, FAR}
+#define AGAINST {-FAR, 0}
+#define AT_LEAST(weight) {weight, FAR}
+#define AT_MOST(weight) {-FAR, weight}
+#define SET(weight) {weight, weight}
 
-// How hard the fit is held to the built-in weights.
-enum {
-    FITTED = 2,
-    RULE = 1000000000 // set once, since a corpus seldom shows the conflicts that it settles
-};
-
-// Fitted to the training set of the NCBI disease corpus, without and with its other documents as
-// known mentions. The rules, and "named-again", are set.
 static const struct {
     const char *name;
-    double alone, with_known;
-    double stiffness;
-} BUILT_IN[FEATURE_COUNT] = {
-    [FEATURE_NONE] = {"none", 7.6, 6.7, FITTED},
-    [FEATURE_NONE_DESPITE] = {"none-despite", 3.2, 1.7, FITTED},
-    [FEATURE_COSINE] = {"cosine", 2.8, 3, FITTED},
-    [FEATURE_WORDS] = {"words", 6.8, 6.9, FITTED},
-    [FEATURE_PHRASE_MATCHED] = {"phrase-matched", 2.6, 1.1, FITTED},
-    [FEATURE_ADDS_MARK] = {"adds-mark", -1.3, -0.5, FITTED},
-    [FEATURE_LACKS_MARK] = {"lacks-mark", -0.5, -0.2, FITTED},
-    [FEATURE_VARIANT] = {"variant", 0.9, 0.7, FITTED},
-    [FEATURE_SAME_SPELLING] = {"same-spelling", 5, 3, RULE},
-    [FEATURE_MISSPELLING] = {"misspelling", 7, 7, RULE},
-    [FEATURE_PREFERRED_COSINE] = {"preferred-cosine", 2.1, 1.7, FITTED},
-    [FEATURE_PREFERRED_SAME] = {"preferred-same", 1.3, 0.8, RULE},
-    [FEATURE_NAMES_FOUND] = {"names-found", 0.3, 0.1, FITTED},
-    [FEATURE_KNOWN_COSINE] = {"known-cosine", 0, 2, FITTED},
-    [FEATURE_KNOWN_SAME] = {"known-same", 0, 1.4, FITTED},
-    [FEATURE_KNOWN_CONCEPT] = {"known-concept", 0, 0.2, FITTED},
-    [FEATURE_PHRASE_IN_DOCUMENT] = {"phrase-in-document", 1.3, 1.5, FITTED},
-    [FEATURE_CONCEPT_IN_DOCUMENT] = {"concept-in-document", 2.2, 1.4, FITTED},
-    [FEATURE_NAMED] = {"named", 2.5, 2.1, FITTED},
-    [FEATURE_NAMED_AGAIN] = {"named-again", 2.5, 0, FITTED},
-    [FEATURE_INITIALS] = {"initials", 4.7, 0.8, FITTED},
-    [FEATURE_UNEXPANDED] = {"unexpanded", 0.8, 0.7, FITTED},
-    [FEATURE_OVERRULED] = {"overruled", -8, -8, RULE},
-    [FEATURE_PART] = {"part", -3.1, -3.2, FITTED},
-    [FEATURE_VECTOR] = {"vector", 0.4, 0.4, FITTED},
+    struct bounds bounds[MODEL_COUNT];
+} FEATURES[FEATURE_COUNT] = {
+    [FEATURE_WORDS]               = {"words",               {FOR,           FOR,           AGAINST}},
+    [FEATURE_ALL_WORDS]           = {"all-words",           {FOR,           FOR,           AGAINST}},
+    [FEATURE_MENTION_MATCHED]     = {"mention-matched",     {FOR,           FOR,           AGAINST}},
+    [FEATURE_PHRASE_MATCHED]      = {"phrase-matched",      {FOR,           FOR}},
+    [FEATURE_WITHIN]              = {"within",              {FOR,           ANY}},
+    [FEATURE_MENTION_HEAD]        = {"mention-head",        {FOR,           FOR}},
+    [FEATURE_PHRASE_HEAD]         = {"phrase-head",         {FOR,           FOR}},
+    [FEATURE_MISSPELLING]         = {"misspelling",         {AT_LEAST(3),   FOR}},
+    [FEATURE_ADDS_MARK]           = {"adds-mark",           {ANY,           AGAINST}},
+    [FEATURE_LACKS_MARK]          = {"lacks-mark",          {ANY,           ANY}},
+    [FEATURE_OTHER_MARK]          = {"other-mark",          {AT_MOST(-2),   AT_MOST(-2)}},
+    [FEATURE_NEGATION]            = {"negation",            {AT_MOST(-3),   AT_MOST(-4)}},
+    [FEATURE_OPPOSITE]            = {"opposite",            {AT_MOST(-2),   AT_MOST(-3)}},
+    [FEATURE_SWAPPED]             = {"swapped",             {AT_MOST(-2),   AT_MOST(-3)}},
+    [FEATURE_DISORDER]            = {"disorder",            {AT_MOST(-0.5), AGAINST}},
+    [FEATURE_REORDERED]           = {"reordered",           {AT_MOST(-2.5), UNUSED}},
+    [FEATURE_CASE]                = {"case",                {AGAINST,       AT_MOST(-6)}},
+    [FEATURE_COSINE]              = {"cosine",              {FOR,           FOR}},
+    [FEATURE_COVERED]             = {"covered",             {FOR,           FOR}},
+    [FEATURE_NAME_WORDS]          = {"name-words",          {FOR,           ANY}},
+    [FEATURE_PREFERRED_WORDS]     = {"preferred-words",     {FOR,           FOR}},
+    [FEATURE_SAME_WORDS]          = {"same-words",          {FOR,           FOR,           AGAINST}},
+    [FEATURE_PREFERRED_SAME]      = {"preferred-same",      {AT_LEAST(1),   FOR}},
+    [FEATURE_SAME_SPELLING]       = {"same-spelling",       {FOR,           FOR}},
+    [FEATURE_SAME_CASE]           = {"same-case",           {SET(0.3F),     UNUSED}},
+    [FEATURE_PASSED_OVER]         = {"passed-over",         {AT_MOST(-2),   UNUSED}},
+    [FEATURE_NAMES_FOUND]         = {"names-found",         {FOR,           ANY}},
+    [FEATURE_NAMES]               = {"names",               {ANY,           ANY}},
+    [FEATURE_KNOWN_SAME]          = {"known-same",          {FOR,           FOR}},
+    [FEATURE_KNOWN_SHARE]         = {"known-share",         {FOR,           FOR,           AGAINST}},
+    [FEATURE_KNOWN_WORDS]         = {"known-words",         {FOR,           FOR}},
+    [FEATURE_KNOWN_VOTES]         = {"known-votes",         {FOR,           FOR}},
+    [FEATURE_KNOWN_CONCEPT]       = {"known-concept",       {ANY,           ANY}},
+    [FEATURE_KNOWN_AT_ALL]        = {"known-at-all",        {ANY,           ANY}},
+    [FEATURE_NO_MATCH]            = {"no-match",            {ANY,           UNUSED}},
+    [FEATURE_VECTOR_CENTRE]       = {"vector-centre",       {FOR,           FOR}},
+    [FEATURE_VECTOR_NAME]         = {"vector-name",         {FOR,           FOR}},
+    [FEATURE_VECTOR_NEAREST]      = {"vector-nearest",      {FOR,           FOR}},
+    [FEATURE_VECTOR]              = {"vector",              {SET(0.5F),     UNUSED}},
+    [FEATURE_PHRASE_IN_DOCUMENT]  = {"phrase-in-document",  {FOR,           FOR}},
+    [FEATURE_CONCEPT_IN_DOCUMENT] = {"concept-in-document", {FOR,           FOR}},
+    [FEATURE_NAMED]               = {"named",               {FOR,           FOR}},
+    [FEATURE_NAMED_AGAIN]         = {"named-again",         {AT_LEAST(1),   FOR}},
+    [FEATURE_INITIALS]            = {"initials",            {FOR,           FOR}},
+    [FEATURE_SHORT_FORM]          = {"short-form",          {FOR,           FOR}},
+    [FEATURE_UNEXPANDED]          = {"unexpanded",          {FOR,           FOR}},
+    [FEATURE_BIAS]                = {"bias",                {UNUSED,        ANY,           ANY}},
+    [FEATURE_LEAD]                = {"lead",                {UNUSED,        FOR,           AGAINST}},
+    [FEATURE_STRANGE]             = {"strange",             {UNUSED,        ANY}},
+    [FEATURE_PARTS_MEAN]          = {"parts-mean",          {UNUSED,        UNUSED,        FOR}},
+    [FEATURE_PARTS_LEAST]         = {"parts-least",         {UNUSED,        UNUSED,        AT_LEAST(2)}},
+    [FEATURE_PARTS_AGREE]         = {"parts-agree",         {UNUSED,        UNUSED,        ANY}},
+};
+// clang-format on
+
+static const float BUILT_IN[FEATURE_COUNT][LEARNING_COUNT][MODEL_COUNT] = {
+#include "link/rank/built_in_weights.inc"
 };
 
-struct fit_worker {
-    struct gatherer *gatherer;
-    ARRAY(double) probabilities;
-    struct topk kept;
-};
-
-struct fitting {
-    const struct link_sources *sources;
-    const double *weights;
-    struct fit_worker *workers;
-    struct ranker_example *examples;
-    size_t count;
-};
-
-static void mark_right_rows(struct shortlist list, struct group gold,
-                            const struct phrasebook *names)
+struct weights built_in_weights(enum learning level)
 {
-    list.rows[0].right = true;
-    for (size_t row = 1; row < list.count; row++)
-        for (size_t i = 0; i < gold.len; i++)
-            if (names->uses.items[list.rows[row].label].concept == gold.values[i]) {
-                list.rows[row].right = true;
-                list.rows[0].right = false;
-            }
+    struct weights weights = {0};
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        for (size_t feature = 0; feature < FEATURE_COUNT; feature++)
+            weights.of[model][feature] = BUILT_IN[feature][level][model];
+    return weights;
 }
 
-// Most rows are hopeless under any weights, and would only slow the fit.
-static struct ranker_example keep_rivals(const struct fitting *fitting, struct fit_worker *worker,
-                                         struct shortlist list)
+struct bounds feature_bounds(enum model model, enum feature feature)
 {
-    ARRAY_RESERVE(worker->probabilities, list.count);
-    double *probabilities = worker->probabilities.items;
-    ranker_probabilities(fitting->weights, list.rows, list.count, probabilities);
-    topk_start(&worker->kept, ROWS_KEPT, 0);
-    for (size_t row = 0; row < list.count; row++)
-        topk_offer(&worker->kept, probabilities[row] + (row == 0 || list.rows[row].right), row);
-    topk_sort(&worker->kept);
-    size_t count = worker->kept.hits.len;
-    struct ranker_example example = {NEW_ARRAY(struct ranker_row, count), count, 0};
-    for (size_t i = 0; i < count; i++)
-        example.rows[i] = list.rows[worker->kept.hits.items[i].id];
-    return example;
+    return FEATURES[feature].bounds[model];
 }
 
-// A known mention is linked as if its own document's were unknown.
-static void make_example(void *context, size_t number, size_t thread)
+const char *feature_name(enum feature feature)
 {
-    const struct fitting *fitting = context;
-    const struct known *known = fitting->sources->known;
-    struct fit_worker *worker = &fitting->workers[thread];
-    if (!worker->gatherer)
-        worker->gatherer = gatherer_new(fitting->sources);
-    size_t chosen = number * known->examples.len / fitting->count;
-    struct known_example mention = known->examples.items[chosen];
-    struct link_query query = {strtab_key(&known->texts, mention.text), mention.document,
-                               mention.source};
-    struct shortlist list = gather_shortlist(worker->gatherer, query);
-    mark_right_rows(list, group_at(&known->concepts_of_example, chosen),
-                    &fitting->sources->lexicon->names);
-    fitting->examples[number] = keep_rivals(fitting, worker, list);
-    fitting->examples[number].weight = sqrt(mention.repeats);
+    return FEATURES[feature].name;
 }
 
-void weights_choose(double *weights, const struct link_sources *sources, size_t threads)
+void weights_write(const struct weights *weights, const char *path, struct score_format format)
 {
-    size_t count = MIN(sources->known->examples.len, EXAMPLES_MOST);
-    double stiffness[RANKER_FEATURES];
-    for (size_t i = 0; i < RANKER_FEATURES; i++) {
-        weights[i] = count ? BUILT_IN[i].with_known : BUILT_IN[i].alone;
-        stiffness[i] = BUILT_IN[i].stiffness;
-    }
-    if (!count)
-        return;
-    struct fitting fitting = {sources, weights, NEW_ARRAY(struct fit_worker, threads),
-                              NEW_ARRAY(struct ranker_example, count), count};
-    parallel_for(threads, count, make_example, &fitting);
-    ranker_fit(weights, fitting.examples, count, stiffness);
-    for (struct fit_worker *worker = fitting.workers; worker < fitting.workers + threads;
-         worker++) {
-        if (worker->gatherer)
-            gatherer_free(worker->gatherer);
-        free(worker->probabilities.items);
-        topk_release(&worker->kept);
-    }
-    for (size_t i = 0; i < count; i++)
-        free(fitting.examples[i].rows);
-    free(fitting.workers);
-    free(fitting.examples);
-}
-
-void weights_write(const double *weights, const char *path, struct score_format format)
-{
+    static const char *const prefixes[MODEL_COUNT] = {"", "found:", "list:"};
     struct buf rows = {0};
-    for (size_t i = 0; i < FEATURE_COUNT; i++) {
-        buf_add_field(&rows, span_of(BUILT_IN[i].name), '\t');
-        buf_add_score(&rows, weights[i], format);
-        buf_add_char(&rows, '\n');
-    }
+    for (size_t model = 0; model < MODEL_COUNT; model++)
+        for (size_t feature = 0; feature < FEATURE_COUNT; feature++) {
+            struct bounds bounds = FEATURES[feature].bounds[model];
+            if (bounds.least == 0 && bounds.most == 0)
+                continue;
+            buf_printf(&rows, "%s%s\t", prefixes[model], FEATURES[feature].name);
+            buf_add_score(&rows, weights->of[model][feature], format);
+            buf_add_char(&rows, '\n');
+        }
     struct outfile *file = outfile_open(path);
     outfile_write(file, buf_span(&rows));
     outfile_commit(file);

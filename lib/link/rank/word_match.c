@@ -1,142 +1,348 @@
 #include "link/rank/word_match.h"
 
+#include "link/rank/opposites.h"
+
 enum {
-    SHARED_BYTES_LEAST = 4,
-    CHARACTER_BYTES_MOST = 4,
-    VARIED_WORDS_MOST = 8,
-    JOINED_BYTES_MOST = 64
+    SLOTS = 1024,
+    VIEWS_MOST = SLOTS / 2,
+    COVERED_BYTES_MOST = 62, // of a word, which with a space at each end fills 64 bits
+    BYTE_CLASSES = 64,
+    SHARED_START_LEAST = 4
 };
 
-void phrase_words_fill(struct phrase_words *reading, const struct lexicon *lexicon,
-                       struct span words)
+// How alike two words are. From MATCHED up, one counts as the other.
+static const float SAME_STEM = 0.93F, SLIP = 0.9F, MATCHED = 0.8F;
+
+// What one of the lexicon's words has to do with one of the reading's. A word's letters are covered
+// where the other has the same four in a row, its ends counting as letters: so "club" and "foot"
+// together cover "clubfoot", and it covers them.
+struct word_link {
+    uint64_t covers_mention, covers_phrase; // a bit for each byte
+    float likeness;
+    uint8_t word; // of the reading
+    bool is_opposite;
+};
+
+// One of the lexicon's words, as the reading sees it. Most have no links.
+struct word_view {
+    uint32_t form;
+    enum word_kind kind;
+    float weight;
+    uint32_t bytes; // that can be covered
+    uint32_t first_link, link_count;
+    uint64_t same; // a bit for each of the reading's words that it matches
+};
+
+struct word_matcher {
+    const struct lexicon *lexicon;
+    const struct reading *reading;
+    // For each of the reading's words and each class of bytes: a bit for each place that has one.
+    uint64_t places[PHRASE_WORDS_MOST][BYTE_CLASSES];
+    uint16_t slots[SLOTS]; // by the hash of a form: its view's number, plus 1
+    struct word_view views[VIEWS_MOST];
+    size_t view_count;
+    ARRAY(struct word_link) links;
+};
+
+struct word_matcher *word_matcher_new(const struct lexicon *lexicon)
 {
-    bag_fill(&reading->bag, words);
-    for (size_t i = 0; i < reading->bag.count; i++)
-        reading->numbers[i] = strtab_find(&lexicon->words, reading->bag.words[i]);
+    struct word_matcher *matcher = NEW(struct word_matcher);
+    matcher->lexicon = lexicon;
+    ARRAY_RESERVE(matcher->links, 1);
+    return matcher;
 }
 
-// The bytes that two strings share at their start, and then at their end.
-struct shared_ends {
-    size_t start, end;
-};
-
-static inline struct shared_ends shared_ends(struct span a, struct span b)
+void word_matcher_free(struct word_matcher *matcher)
 {
-    size_t start = 0, end = 0, shorter = MIN(a.len, b.len);
-    while (start < shorter && a.data[start] == b.data[start])
+    free(matcher->links.items);
+    free(matcher);
+}
+
+static void forget_views(struct word_matcher *matcher)
+{
+    memset(matcher->slots, 0, sizeof matcher->slots);
+    matcher->view_count = matcher->links.len = 0;
+}
+
+static size_t class_of(char byte)
+{
+    return (uint8_t)byte % BYTE_CLASSES;
+}
+
+static size_t covered_bytes(struct span stem)
+{
+    return MIN(stem.len, COVERED_BYTES_MOST);
+}
+
+void word_matcher_start(struct word_matcher *matcher, const struct reading *reading)
+{
+    matcher->reading = reading;
+    forget_views(matcher);
+    for (size_t i = 0; i < reading->count; i++) {
+        struct span stem = reading->words[i].stem_text;
+        uint64_t *places = memset(matcher->places[i], 0, sizeof matcher->places[i]);
+        for (size_t at = 0; at < covered_bytes(stem); at++)
+            places[class_of(stem.data[at])] |= (uint64_t)2 << at;
+        places[class_of(' ')] |= 1 | (uint64_t)2 << covered_bytes(stem);
+    }
+}
+
+// Shift-and: `run_n` has a bit wherever a run of n equal bytes ends, at the byte in hand.
+static void find_cover(struct word_link *link, const uint64_t *places, size_t mention_bytes,
+                       struct span stem)
+{
+    uint64_t run_1 = places[class_of(' ')], run_2 = 0, run_3 = 0, ends = 0, own_ends = 0;
+    size_t bytes = covered_bytes(stem);
+    for (size_t at = 0; at <= bytes; at++) {
+        uint64_t equal = places[class_of(at < bytes ? stem.data[at] : ' ')];
+        uint64_t run_4 = run_3 << 1 & equal;
+        run_3 = run_2 << 1 & equal;
+        run_2 = run_1 << 1 & equal;
+        run_1 = equal;
+        ends |= run_4;
+        own_ends |= (uint64_t)(run_4 != 0) << at;
+    }
+    ends |= ends >> 1;
+    own_ends |= own_ends >> 1;
+    link->covers_mention = (ends | ends >> 2) >> 1 & (((uint64_t)1 << mention_bytes) - 1);
+    link->covers_phrase = (own_ends | own_ends >> 2) & (((uint64_t)1 << bytes) - 1);
+}
+
+// Related words start alike: "duodenal", "duodenum".
+static float start_likeness(struct span a, struct span b)
+{
+    size_t start = 0;
+    while (start < MIN(a.len, b.len) && a.data[start] == b.data[start])
         start++;
-    while (start + end < shorter && a.data[a.len - 1 - end] == b.data[b.len - 1 - end])
-        end++;
-    return (struct shared_ends){start, end};
+    return start < SHARED_START_LEAST ? 0 : SLIP * (float)start / (float)MAX(a.len, b.len);
 }
 
-// Related words start alike ("dyston", "dystonia"), and compounds and misspellings end alike too.
-static float likeness(struct span a, struct span b)
+static bool has_letters(enum word_kind kind)
 {
-    struct shared_ends shared = shared_ends(a, b);
-    size_t longer = MAX(a.len, b.len);
-    if (shared.end && shared.start + shared.end > SHARED_BYTES_LEAST)
-        return (float)(shared.start + shared.end) / (float)(longer + 1);
-    return shared.start < SHARED_BYTES_LEAST ? 0 : (float)shared.start / (float)longer;
+    return kind == WORD_PLAIN || kind == WORD_LETTER;
 }
 
-bool differ_by_a_slip(struct span a, struct span b)
+static struct word_link link_words(const struct word_matcher *matcher, size_t place, uint32_t form,
+                                   struct form_facts facts, struct span stem)
 {
-    if (MAX(a.len, b.len) > MIN(a.len, b.len) + CHARACTER_BYTES_MOST)
-        return false;
-    struct shared_ends shared = shared_ends(a, b);
-    while (shared.start && shared.start < a.len && is_utf8_tail(a.data[shared.start]))
-        shared.start--;
-    a = (struct span){a.data + shared.start, a.len - shared.start - shared.end};
-    b = (struct span){b.data + shared.start, b.len - shared.start - shared.end};
-    if (shared.start + shared.end < SHARED_BYTES_LEAST || (a.len && is_ascii_digit(a.data[0])) ||
-        (b.len && is_ascii_digit(b.data[0])))
-        return false;
-    bool swapped = a.len == 2 && b.len == 2 && a.data[0] == b.data[1] && a.data[1] == b.data[0];
-    return swapped || (a.len + b.len > 0 && span_code_points(a) <= 1 && span_code_points(b) <= 1);
+    const struct read_word *word = &matcher->reading->words[place];
+    struct word_link link = {.word = (uint8_t)place};
+    if (word->stem == facts.stem) {
+        link.likeness = word->form == form ? 1 : SAME_STEM;
+        return link;
+    }
+    for (size_t i = 0; i + 1 < word->synonyms.len; i += 2)
+        if (word->synonyms.values[i] == facts.stem)
+            link.likeness = MIN((float)word->synonyms.values[i + 1] / SHARE_UNIT, 1);
+    if (!has_letters(word->kind) || !has_letters(facts.kind))
+        return link;
+    find_cover(&link, matcher->places[place], covered_bytes(word->stem_text), stem);
+    if (link.covers_mention) {
+        if (link.likeness == 0 && are_opposites(matcher->lexicon, word->stem_text, stem))
+            return (struct word_link){.word = link.word, .is_opposite = true};
+        link.likeness = MAX(link.likeness, start_likeness(word->stem_text, stem));
+    }
+    if (word->is_strange &&
+        differ_by_a_slip(word->form_text, flat_key(&matcher->lexicon->forms, form)))
+        link.likeness = SLIP;
+    return link;
 }
 
-static bool is_mark(struct span word)
+static const struct word_view *view_of(struct word_matcher *matcher, uint32_t form)
 {
-    return word.len == 1 || is_ascii_digit(word.data[0]);
+    size_t slot = form * 0x9e3779b1U >> 16;
+    for (; matcher->slots[slot % SLOTS]; slot++)
+        if (matcher->views[matcher->slots[slot % SLOTS] - 1].form == form)
+            return &matcher->views[matcher->slots[slot % SLOTS] - 1];
+    const struct lexicon *lexicon = matcher->lexicon;
+    struct form_facts facts = facts_of_form(lexicon, form);
+    struct span stem = flat_key(&lexicon->stems, facts.stem);
+    struct word_view view = {
+        .form = form,
+        .kind = facts.kind,
+        .weight = is_content(facts.kind) ? facts_of_stem(lexicon, facts.stem).weight : 0,
+        .bytes = (uint32_t)covered_bytes(stem),
+        .first_link = (uint32_t)matcher->links.len,
+    };
+    for (size_t place = 0; place < matcher->reading->count; place++) {
+        struct word_link link = link_words(matcher, place, form, facts, stem);
+        if (link.likeness > 0 || link.covers_mention || link.is_opposite)
+            ARRAY_PUSH(matcher->links, link);
+        view.same |= (uint64_t)(link.likeness >= MATCHED) << place;
+    }
+    view.link_count = (uint32_t)matcher->links.len - view.first_link;
+    matcher->views[matcher->view_count] = view;
+    matcher->slots[slot % SLOTS] = (uint16_t)++matcher->view_count;
+    return &matcher->views[matcher->view_count - 1];
 }
 
-struct word_match match_words(const struct lexicon *lexicon, const struct phrase_words *reading,
-                              struct group phrase)
+// The two sides of one comparison.
+struct alignment {
+    const struct reading *reading;
+    const struct word_link *links;
+    struct group tokens;
+    const struct word_view *views[PHRASE_WORDS_MOST];
+    float mention_credit[PHRASE_WORDS_MOST], phrase_credit[PHRASE_WORDS_MOST];
+};
+
+static float covered_share(uint64_t cover, size_t bytes)
+{
+    return cover ? (float)__builtin_popcountll(cover) / (float)bytes : 0;
+}
+
+// Scattered letters are chance, so the share counts squared, and more if the other is covered too.
+static float cover_credit(float own, float other)
+{
+    return own * own * (0.4F + 0.55F * other);
+}
+
+// A word's credit is that of its best link.
+static void give_credit(struct alignment *sides)
+{
+    uint64_t mention_cover[PHRASE_WORDS_MOST], phrase_cover[PHRASE_WORDS_MOST];
+    for (size_t i = 0; i < sides->reading->count; i++) {
+        mention_cover[i] = 0;
+        sides->mention_credit[i] = 0;
+    }
+    for (size_t j = 0; j < sides->tokens.len; j++) {
+        const struct word_link *links = sides->links + sides->views[j]->first_link;
+        phrase_cover[j] = 0;
+        for (size_t k = 0; k < sides->views[j]->link_count; k++) {
+            mention_cover[links[k].word] |= links[k].covers_mention;
+            phrase_cover[j] |= links[k].covers_phrase;
+        }
+    }
+    for (size_t j = 0; j < sides->tokens.len; j++) {
+        const struct word_link *links = sides->links + sides->views[j]->first_link;
+        float best = 0, own = covered_share(phrase_cover[j], sides->views[j]->bytes);
+        for (size_t k = 0; k < sides->views[j]->link_count; k++) {
+            size_t i = links[k].word;
+            float for_phrase = links[k].likeness, for_mention = for_phrase;
+            if (links[k].covers_mention) {
+                float other = covered_share(mention_cover[i],
+                                            covered_bytes(sides->reading->words[i].stem_text));
+                for_phrase = MAX(for_phrase, cover_credit(own, other));
+                for_mention = MAX(for_mention, cover_credit(other, own));
+            }
+            best = MAX(best, for_phrase);
+            sides->mention_credit[i] = MAX(sides->mention_credit[i], for_mention);
+        }
+        sides->phrase_credit[j] = best;
+    }
+}
+
+// Signs are one class of marks, and numbers and letters the other.
+static unsigned mark_class(enum word_kind kind)
+{
+    return is_mark(kind) ? 1U << (kind == WORD_SIGN) : 0;
+}
+
+static void add_up(struct word_match *match, const struct alignment *sides)
+{
+    const struct reading *reading = sides->reading;
+    unsigned lacked = 0, added = 0;
+    for (size_t i = 0; i < reading->count; i++) {
+        bool matched = sides->mention_credit[i] >= MATCHED;
+        match->of_mention += sides->mention_credit[i] * reading->words[i].weight;
+        match->mention_matched |= (uint64_t)matched << i;
+        match->has_slip |= reading->words[i].is_strange && sides->mention_credit[i] >= SLIP;
+        lacked |= matched ? 0 : mark_class(reading->words[i].kind);
+    }
+    struct head_finder head = {0};
+    float weight = 0;
+    for (size_t j = 0; j < sides->tokens.len; j++) {
+        const struct word_view *view = sides->views[j];
+        bool matched = sides->phrase_credit[j] >= MATCHED;
+        match->of_phrase += sides->phrase_credit[j] * view->weight;
+        weight += view->weight;
+        match->phrase_unmatched |= (uint64_t)(!matched && is_content(view->kind)) << j;
+        added |= matched ? 0 : mark_class(view->kind);
+        head_finder_see(&head, j, view->kind, sides->tokens.values[j] & TOKEN_AFTER_BREAK);
+    }
+    match->of_mention = reading->weight > 0 ? match->of_mention / reading->weight : 0;
+    match->of_phrase = weight > 0 ? match->of_phrase / weight : 0;
+    match->mention_head = sides->mention_credit[reading->head];
+    match->phrase_head = sides->phrase_credit[head.head];
+    match->lacks_mark = lacked;
+    match->adds_mark = added;
+    match->other_mark = lacked & added;
+}
+
+// The longest common subsequence, a word at a time with a bit for each word of the reading
+// (Crochemore et al. 2001): `row` loses a bit for each word of it.
+struct subsequence {
+    uint64_t row, in_mention;
+    unsigned in_phrase;
+};
+
+static void subsequence_add(struct subsequence *common, uint64_t same)
+{
+    uint64_t taken = common->row & same;
+    common->row = (common->row + taken) | (common->row - taken);
+    common->in_mention |= same;
+    common->in_phrase += same != 0;
+}
+
+static uint8_t shared_words(struct subsequence common)
+{
+    return (uint8_t)MIN((unsigned)__builtin_popcountll(common.in_mention), common.in_phrase);
+}
+
+static void compare_order(struct word_match *match, const struct alignment *sides)
+{
+    struct subsequence words = {.row = UINT64_MAX}, marks = words;
+    for (size_t j = 0; j < sides->tokens.len; j++) {
+        const struct word_view *view = sides->views[j];
+        subsequence_add(&words, view->same);
+        if (is_mark(view->kind))
+            subsequence_add(&marks, view->same);
+        if (view->kind == WORD_JOINING && j > 0 && j + 1 < sides->tokens.len) {
+            uint64_t before = sides->views[j - 1]->same, after = sides->views[j + 1]->same;
+            match->swapped |=
+                (before >> 1 & view->same & after << 1) && !(before << 1 & view->same & after >> 1);
+        }
+    }
+    match->shared = shared_words(words);
+    match->in_order = (uint8_t)__builtin_popcountll(~words.row);
+    match->swapped |= marks.in_phrase > 1 && __builtin_popcountll(~marks.row) < shared_words(marks);
+}
+
+static void find_denials(struct word_match *match, const struct alignment *sides)
+{
+    // Negation differs only if a word that is negated on one side is nowhere so on the other.
+    uint64_t agreed = 0, denied = 0;
+    for (size_t j = 0; j < sides->tokens.len; j++) {
+        const struct word_link *links = sides->links + sides->views[j]->first_link;
+        bool negated = sides->tokens.values[j] & TOKEN_NEGATED;
+        for (size_t k = 0; k < sides->views[j]->link_count; k++) {
+            size_t i = links[k].word;
+            if (links[k].likeness >= MATCHED)
+                *(sides->reading->words[i].negated == negated ? &agreed : &denied) |= (uint64_t)1
+                                                                                      << i;
+            match->opposite |= links[k].is_opposite && sides->phrase_credit[j] < MATCHED &&
+                               sides->mention_credit[i] < MATCHED &&
+                               sides->reading->words[i].negated == negated;
+        }
+    }
+    match->negation = denied & ~agreed;
+}
+
+struct word_match match_words(struct word_matcher *matcher, struct group tokens)
 {
     struct word_match match = {0};
-    float matched[BAG_WORDS_MOST], total = 0;
-    size_t count = reading->bag.count;
-    memset(matched, 0, count * sizeof *matched);
-    for (size_t j = 0; j < phrase.len; j++) {
-        uint32_t word = phrase.values[j];
-        struct span text = strtab_key(&lexicon->words, word);
-        float best = 0;
-        for (size_t i = 0; i < count; i++) {
-            float alike = reading->numbers[i] == word ? 1 : likeness(reading->bag.words[i], text);
-            if (alike == 0)
-                alike = synonym_strength(&lexicon->synonyms, reading->numbers[i], word);
-            matched[i] = MAX(matched[i], alike);
-            best = MAX(best, alike);
-        }
-        match.of_phrase += best * word_weight(lexicon, word);
-        total += word_weight(lexicon, word);
-        match.unmatched |= (uint64_t)(best < 1) << j;
-        match.adds_mark |= best < 1 && is_mark(text);
-    }
-    match.of_phrase /= total;
-    total = 0;
-    for (size_t i = 0; i < count; i++) {
-        match.of_mention += matched[i] * word_weight(lexicon, reading->numbers[i]);
-        total += word_weight(lexicon, reading->numbers[i]);
-        match.lacks_mark |= matched[i] < 1 && is_mark(reading->bag.words[i]);
-    }
-    match.of_mention /= total;
+    if (!tokens.len || !matcher->reading->count)
+        return match;
+    if (matcher->view_count + tokens.len > VIEWS_MOST)
+        forget_views(matcher);
+    struct alignment sides;
+    sides.reading = matcher->reading;
+    sides.tokens = tokens;
+    for (size_t j = 0; j < tokens.len; j++)
+        sides.views[j] = view_of(matcher, tokens.values[j] >> TOKEN_SHIFT);
+    sides.links = matcher->links.items;
+    give_credit(&sides);
+    add_up(&match, &sides);
+    compare_order(&match, &sides);
+    find_denials(&match, &sides);
     return match;
-}
-
-struct word_list {
-    size_t count;
-    struct span items[VARIED_WORDS_MOST];
-};
-
-// The key of the list with `replaced` words from `first` on giving way to `word`.
-static struct span variant_key(const struct word_list *list, size_t first, size_t replaced,
-                               struct span word, struct buf *scratch)
-{
-    struct word_bag bag;
-    bag.count = 0;
-    bag_add(&bag, word);
-    for (size_t i = 0; i < list->count; i++)
-        if (i < first || i >= first + replaced)
-            bag_add(&bag, list->items[i]);
-    return bag_key(&bag, scratch);
-}
-
-void visit_variants(const struct lexicon *lexicon, struct span words, struct buf *scratch,
-                    void (*found)(void *context, struct span key, float strength), void *context)
-{
-    struct word_list list = {0};
-    for (struct span word; span_next_word(&words, ' ', &word); list.items[list.count++] = word)
-        if (list.count == VARIED_WORDS_MOST)
-            return;
-    for (size_t i = 0; i < list.count; i++) {
-        struct span word = list.items[i];
-        uint32_t number = strtab_find(&lexicon->words, word);
-        struct group synonyms = group_at(&lexicon->synonyms.of_word, number);
-        for (size_t j = 0; j < synonyms.len; j++) {
-            struct span synonym = strtab_key(&lexicon->words, synonyms.values[j]);
-            found(context, variant_key(&list, i, 1, synonym, scratch),
-                  synonym_strength(&lexicon->synonyms, number, synonyms.values[j]));
-        }
-        char joined[JOINED_BYTES_MOST];
-        if (i + 1 == list.count || word.len + list.items[i + 1].len > sizeof joined)
-            continue;
-        struct span next = list.items[i + 1];
-        memcpy(joined, word.data, word.len);
-        memcpy(joined + word.len, next.data, next.len);
-        found(context,
-              variant_key(&list, i, 2, (struct span){joined, word.len + next.len}, scratch),
-              VARIANT_JOINED);
-    }
 }

@@ -1,32 +1,33 @@
-// Compares a reading of a mention with phrases, word by word.
+// Compares a reading with entries, word by word.
 #pragma once
 
-#include "link/rank/lexicon.h"
-
-struct phrase_words {
-    struct word_bag bag;
-    uint32_t numbers[BAG_WORDS_MOST]; // STRTAB_NONE for a word that the lexicon lacks
-};
+#include "link/rank/reading.h"
 
 struct word_match {
-    float of_mention, of_phrase; // the share of each side's weight that the other matches
-    uint64_t unmatched;          // a bit for each of the phrase's words that the mention lacks
-    bool lacks_mark, adds_mark;  // the phrase does; a mark is a number or one letter: "type 2 b"
+    float of_mention, of_phrase;     // the share of each side's weight that the other matches
+    float mention_head, phrase_head; // how well each side's head is matched
+    uint64_t mention_matched;        // a bit for each of the reading's words that is
+    uint64_t phrase_unmatched;       // a bit for each of the entry's content words that is not
+    uint8_t shared, in_order;        // words on both sides; the most that are in the same order
+    bool lacks_mark, adds_mark;      // the entry does
+    bool has_slip;                   // it mends a strange word
+    // The ways in which it says something else than the mention.
+    bool other_mark; // "type 1" for "type 2", "CD4+" for "CD4-"
+    bool negation;   // a word is negated on one side only
+    bool opposite;   // a word has the opposed prefix
+    bool swapped;    // marks change places, or words do around a joining one: "lung to liver"
 };
 
-// `words` is as normal_words gives it, and is borrowed.
-void phrase_words_fill(struct phrase_words *reading, const struct lexicon *lexicon,
-                       struct span words);
-struct word_match match_words(const struct lexicon *lexicon, const struct phrase_words *reading,
-                              struct group phrase);
+// The F-measure of the two shares.
+static inline float match_score(const struct word_match *match)
+{
+    float sum = match->of_mention + match->of_phrase;
+    return sum > 0 ? 2 * match->of_mention * match->of_phrase / sum : 0;
+}
 
-// Whether one letter was left out, added or changed, or two swapped. A digit is never a slip.
-bool differ_by_a_slip(struct span a, struct span b);
-
-// The strength of a variant that differs only by a space; a synonym's is less.
-#define VARIANT_JOINED 1.0F
-
-// Calls `found` with the key of each phrase that is one step from `words`: a word replaced by its
-// synonym, or two neighbours joined.
-void visit_variants(const struct lexicon *lexicon, struct span words, struct buf *scratch,
-                    void (*found)(void *context, struct span key, float strength), void *context);
+// One for each thread.
+struct word_matcher *word_matcher_new(const struct lexicon *lexicon);
+void word_matcher_free(struct word_matcher *matcher);
+// The reading must stay as it is while it is matched.
+void word_matcher_start(struct word_matcher *matcher, const struct reading *reading);
+struct word_match match_words(struct word_matcher *matcher, struct group tokens);
