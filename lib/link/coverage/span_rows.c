@@ -1,13 +1,13 @@
 #include "link/coverage/span_rows.h"
 
-#include "link/candidates/candidates.h"
-
 enum {
     SPAN_FIELDS = 4 // document, start, end, text
 };
 
-// A candidate after the first is an answer from this score on, as the parts of a composite are.
-static const double part_score_least = 0.5;
+bool candidate_is_answer(const struct candidate *candidate, struct place at)
+{
+    return candidate->rank == 1 || (candidate->rank && candidate_score(candidate, at) >= 0.5);
+}
 
 static bool is_first_candidate(const struct record *record)
 {
@@ -53,7 +53,7 @@ void span_rows_open(struct span_rows *rows, struct stream stream, const char *go
         fail_at(first->at, "--gold must be a field between the offsets and the text");
 }
 
-static struct span answer_of(struct span_rows *rows, const struct record *record)
+static struct candidate next_candidate(struct span_rows *rows, const struct record *record)
 {
     struct candidate candidate;
     bool same = candidate_parse(record, buf_span(&rows->last_mention), &candidate);
@@ -61,9 +61,7 @@ static struct span answer_of(struct span_rows *rows, const struct record *record
     rows->last_rank = candidate.rank;
     rows->last_mention.len = 0;
     buf_add(&rows->last_mention, candidate.mention);
-    if (candidate.rank <= 1 || candidate_score(&candidate, record->at) >= part_score_least)
-        return candidate.ids;
-    return SPAN("");
+    return candidate;
 }
 
 bool span_rows_next(struct span_rows *rows, struct span_row *row)
@@ -76,10 +74,17 @@ bool span_rows_next(struct span_rows *rows, struct span_row *row)
         fail_at(record.at, "expected a start and an end after the document, not %s and %s",
                 quoted(record_field(&record, rows->start_field)).text,
                 quoted(record_field(&record, rows->start_field + 1)).text);
-    if (rows->are_candidates)
-        row->ids = answer_of(rows, &record);
-    else
+    size_t type_field = rows->start_field + 2;
+    row->type = type_field < rows->ids_field ? record_field(&record, type_field) : SPAN("");
+    if (rows->are_candidates) {
+        row->candidate = next_candidate(rows, &record);
+        row->ids = candidate_is_answer(&row->candidate, record.at) ? row->candidate.ids : SPAN("");
+        struct span fields = {row->candidate.mention.data, row->candidate.mention.len - 1};
+        row->text = span_cut_last(&fields, '\t');
+    } else {
         row->ids = rows->have_ids ? record_field(&record, rows->ids_field) : SPAN("");
+        row->text = record.text;
+    }
     return true;
 }
 

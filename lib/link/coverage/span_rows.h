@@ -1,7 +1,7 @@
 // Reads mentions with offsets, or candidates for them, a row at a time.
 #pragma once
 
-#include "io/reader.h"
+#include "link/candidates/candidates.h"
 
 struct span_rows {
     struct reader *reader;
@@ -17,7 +17,12 @@ struct span_row {
     uint64_t start, end;
     // A mention's gold field. Of a candidate, its ids if it is an answer, or else nothing.
     struct span ids;
+    struct span text, type;     // the type is the field after the end, unless that holds the ids
+    struct candidate candidate; // zeroed for a plain mention
 };
+
+// The first candidate is, and any other from a score of 0.5 on, as the parts of a composite are.
+bool candidate_is_answer(const struct candidate *candidate, struct place at);
 
 // The first row tells the form. `gold_field` may be NULL.
 void span_rows_open(struct span_rows *rows, struct stream stream, const char *gold_field);
