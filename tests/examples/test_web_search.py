@@ -124,6 +124,7 @@ def test_the_key_is_on_no_command_line(mock):
         ("brave", 302, "", "HTTP 302"),
         ("brave", 200, {"type": "ErrorResponse"}, "no search result"),
         ("brave", 200, "", "can't be used"),
+        ("searxng", 429, "Too Many Requests", "limiter"),
         ("searxng", 403, "", "settings.yml"),
         ("searxng", 200, "<html>", "can't be used"),
         ("searxng", 200, {"results": [], "unresponsive_engines": [["a", "CAPTCHA"]]}, "a: CAPTCHA"),
@@ -134,6 +135,23 @@ def test_a_failed_reply_gives_no_score(mock, engine, status, body, message):
     done = fails(f"{mock.command(engine)} | title-match", message, stdin="a b\n", env=ENV)
     assert "title-match: " in done.err and done.out.startswith("\x18")
     assert len(mock.requests) == 1
+
+
+def test_a_suspended_engine_is_listed_on_every_page(mock):
+    def reply(query):
+        page = int(query["pageno"])
+        results = [{"title": "a", "url": f"{mock.url}/{page}"}] * (page < 3)
+        return 200, {"results": results, "unresponsive_engines": failed(page)}
+
+    def failed(page):
+        return [["x", "Suspended: CAPTCHA"]] + [["y", "timeout"]] * (page == fails_at)
+
+    mock.reply, fails_at = reply, 0
+    unasked = f"{mock.command('searxng')} | title-match"
+    fails(unasked, "x: Suspended: CAPTCHA", "give -a", stdin="a\n", env=ENV)
+    assert len(rows(run(mock.command("searxng", "-a"), "a\n", env=ENV).out)) == 2
+    fails_at = 3
+    fails(mock.command("searxng", "-a"), "y: timeout", stdin="a\n", env=ENV)
 
 
 def test_stems_are_searched_for_as_words(mock):
