@@ -25,6 +25,7 @@ int main(int argc, char **argv)
         SCOPES,
         LANGUAGES,
         SOURCES,
+        ROOTS,
         PICKERS
     };
     struct picker pickers[PICKERS] = {0};
@@ -37,15 +38,21 @@ int main(int argc, char **argv)
         OPTION_FLAG(0, "no-quotes", &job.no_quotes, "csv: quotation marks are plain text"),
         OPTION_TEXT(0, "encoding", "NAME", &job.encoding,
                     "csv, files, ctd, obo, topics: the encoding (UTF-8)"),
-        OPTION_FLAG(0, "documents", &job.documents, "pubtator: write documents, not mentions"),
+        OPTION_FLAG(0, "full-text", &job.full_text,
+                    "cirrus: write whole articles, not their openings"),
+        OPTION_FLAG(0, "documents", &job.documents,
+                    "pubtator, brat, bioc: write documents, not mentions"),
         OPTION_LIST(0, "type", "T,U", &pickers[TYPES].given,
-                    "pubtator: only mentions of these types"),
+                    "only mentions, or with --mrsty concepts, of these types"),
+        OPTION_LIST(0, "under", "ID,ID", &pickers[ROOTS].given,
+                    "obo, ctd: only these concepts and those below"),
         OPTION_LIST(0, "scope", "S,T", &pickers[SCOPES].given,
                     "obo: only synonyms of these scopes"),
         OPTION_LIST(0, "language", "L,M", &pickers[LANGUAGES].given,
                     "mrconso: only these languages, as ENG"),
         OPTION_LIST(0, "source", "S,T", &pickers[SOURCES].given,
                     "mrconso: only these sources, as MSH"),
+        OPTION_TEXT(0, "mrsty", "FILE", &job.mrsty, "mrconso: MRSTY.RRF, for --type"),
         OPTION_FLAG(0, "suppressed", &job.suppressed, "mrconso: keep suppressed names"),
         OPTION_FLAG(0, "outliers", &job.outliers, "bertopic: keep topic -1"),
         OPTION_TEXT(0, "vocab", "FILE", &job.vocabulary, "a trainer's words, one a line, in order"),
@@ -59,8 +66,8 @@ int main(int argc, char **argv)
         .name = "to-tsv",
         .usage = "FORMAT [OPTION]... [FILE]...",
         .summary = "Turn files of another format into a stream. The formats, by what they give:\n"
-                   "  documents     csv jsonl files wiki-abstracts lda-c-corpus\n"
-                   "  mentions      pubtator\n"
+                   "  documents     csv jsonl files cirrus wiki-abstracts lda-c-corpus\n"
+                   "  mentions      pubtator brat bioc\n"
                    "  terminology   ctd obo mrconso biosyn scispacy\n"
                    "  model         mallet-state lda-c ctm hdp npy\n"
                    "  topics        topics bertopic gensim-topics",
@@ -79,6 +86,7 @@ int main(int argc, char **argv)
     job.scopes = join(&pickers[SCOPES]);
     job.languages = join(&pickers[LANGUAGES]);
     job.sources = join(&pickers[SOURCES]);
+    job.roots = join(&pickers[ROOTS]);
     format->convert(&job);
     for (size_t i = 0; i < PICKERS; i++) {
         free(pickers[i].given.items);

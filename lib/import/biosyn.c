@@ -1,4 +1,4 @@
-// A BioSyn dictionary: "id|id||name".
+// A BioSyn dictionary: "id|id||name|name".
 #include "import/job.h"
 #include "import/rows.h"
 
@@ -12,10 +12,11 @@ static void convert_line(void *context, void *memory, const struct record *recor
         ids_add(ids, span_between(record->line.data, bars));
     if (!bars || !ids->len)
         fail_at(record->at, "not a line of a BioSyn dictionary, id|id||name");
-    struct span name = span_between(bars + 2, span_end(record->line));
-    if (memmem(name.data, name.len, "||", 2))
+    struct span names = span_between(bars + 2, span_end(record->line));
+    if (memmem(names.data, names.len, "||", 2))
         fail_at(record->at, "|| comes twice: this is not a BioSyn dictionary, id|id||name");
-    row_add_name(out, buf_span(ids), name);
+    for (struct span name; span_split(&names, '|', &name);)
+        row_add_name(out, buf_span(ids), name);
 }
 
 void import_biosyn(const struct import_job *job)

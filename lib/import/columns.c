@@ -4,13 +4,13 @@
 #include "base/unicode.h"
 #include "text/fold.h"
 
-struct columns columns_parse(const char *list)
+struct wanted_columns columns_parse(const char *list)
 {
-    struct columns columns = {0};
+    struct wanted_columns columns = {0};
     struct folder folder = {0};
     struct buf text = {0};
     for (struct span rest = span_of(list), name; span_split(&rest, ',', &name);) {
-        struct column column = {.name = span_trim(name)};
+        struct wanted_column column = {.name = span_trim(name)};
         uint64_t number = 0;
         bool is_number = parse_count(column.name, &number);
         if (!column.name.len || !utf8_is_valid(name) || (is_number && !number))
@@ -27,7 +27,7 @@ struct columns columns_parse(const char *list)
     return columns;
 }
 
-void columns_release(struct columns *columns)
+void columns_release(struct wanted_columns *columns)
 {
     for (size_t i = 0; i < columns->len; i++)
         buf_release(&columns->items[i].folded);

@@ -3,16 +3,16 @@
 
 #include "base/buf.h"
 
-struct column {
+struct wanted_column {
     struct span name;
     struct buf folded;
     size_t number; // from 1; or 0 if the name is not a number
 };
 
-struct columns {
-    struct column *items;
+struct wanted_columns {
+    struct wanted_column *items;
     size_t len, capacity;
 };
 
-struct columns columns_parse(const char *list);
-void columns_release(struct columns *columns);
+struct wanted_columns columns_parse(const char *list);
+void columns_release(struct wanted_columns *columns);

@@ -5,7 +5,7 @@
 #include "io/csv_table.h"
 #include "io/output.h"
 
-static void find_columns(const struct csv_head *head, const struct columns *columns,
+static void find_columns(const struct csv_head *head, const struct wanted_columns *columns,
                          size_t *positions)
 {
     for (size_t i = 0; i < columns->len; i++) {
@@ -27,7 +27,7 @@ static void find_columns(const struct csv_head *head, const struct columns *colu
 }
 
 static void convert_file(struct lines *lines, const struct csv_rules *rules,
-                         const struct columns *columns, bool *names_wanted)
+                         const struct wanted_columns *columns, bool *names_wanted)
 {
     struct csv_table table;
     csv_table_open(&table, lines, rules);
@@ -62,7 +62,7 @@ static char parse_delimiter(const char *given)
 
 void import_csv(const struct import_job *job)
 {
-    struct columns columns = columns_parse(job->columns);
+    struct wanted_columns columns = columns_parse(job->columns);
     ARRAY(struct span) names = {0};
     for (size_t i = 0; i < columns.len; i++)
         if (!columns.items[i].number)

@@ -1,15 +1,17 @@
 // The disease (MEDIC) and chemical vocabularies of the Comparative Toxicogenomics Database, as TSV
 // or CSV. A comment names the columns.
-#include "io/csv_row.h"
+#include "import/hierarchy.h"
 #include "import/job.h"
 #include "import/rows.h"
-#include "import/text_file.h"
+#include "io/csv_row.h"
 #include "io/output.h"
 
 enum role {
     NAME,
     ID,
     ALT_IDS,
+    PARENTS,
+    TREE_NUMBERS,
     SYNONYMS,
     MORE_SYNONYMS,
     ROLES
@@ -20,7 +22,15 @@ enum {
     ABSENT = CELLS_MOST // the position of a cell that is always empty
 };
 
+// With --under, the rows wait until the whole tree is known.
+struct held_rows {
+    struct buf rows;
+    struct hierarchy hierarchy;
+    bool has_parents;
+};
+
 struct ctd {
+    struct held_rows *held; // or NULL
     size_t positions[ROLES];
     size_t width;       // 0 until the header or the first concept
     struct place title; // a line before those that has one cell
@@ -66,10 +76,15 @@ static size_t split_at_tabs(struct ctd *ctd, const struct record *record)
 static bool read_header(struct ctd *ctd, size_t count, struct place at)
 {
     static const char *const names[ROLES] = {
-        "DiseaseName|ChemicalName", "DiseaseID|ChemicalID", "AltDiseaseIDs",
-        "Synonyms|MESHSynonyms",    "CTDCuratedSynonyms",
+        "DiseaseName|ChemicalName",
+        "DiseaseID|ChemicalID",
+        "AltDiseaseIDs",
+        "ParentIDs",
+        "TreeNumbers",
+        "Synonyms|MESHSynonyms",
+        "CTDCuratedSynonyms",
     };
-    size_t found[ROLES] = {ABSENT, ABSENT, ABSENT, ABSENT, ABSENT};
+    size_t found[ROLES] = {ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT, ABSENT};
     for (size_t cell = 0; cell < MIN(count, CELLS_MOST); cell++) {
         struct span name = ctd->cells[cell];
         name = span_trim(span_skip(name, span_starts_with(name, SPAN("#"))));
@@ -84,6 +99,35 @@ static bool read_header(struct ctd *ctd, size_t count, struct place at)
     memcpy(ctd->positions, found, sizeof found);
     ctd->width = count;
     return true;
+}
+
+// A concept has a tree number for each place where it stands, such as C04.588 or C04.588/C535484,
+// and may have other children in each. Parents' ids don't tell those apart, so they serve only a
+// concept with no tree number.
+static void add_to_tree(struct ctd *ctd, const struct span *values)
+{
+    struct hierarchy *hierarchy = &ctd->held->hierarchy;
+    struct span id = first_id(buf_span(&ctd->ids));
+    hierarchy_add_concept(hierarchy, buf_span(&ctd->ids));
+    ctd->held->has_parents |= values[PARENTS].len || values[TREE_NUMBERS].len;
+    for (struct span rest = values[TREE_NUMBERS], place; span_next_word(&rest, '|', &place);) {
+        hierarchy_add_alias(hierarchy, id, place);
+        hierarchy_add_child(hierarchy, place, id);
+        // Up to the first place that is known, or to the letter at the top.
+        for (bool is_known = false; !is_known && place.len > 1;) {
+            struct span above = {place.data, place.len - 1};
+            while (above.len > 1 && above.data[above.len] != '.' && above.data[above.len] != '/')
+                above.len--;
+            is_known = strtab_find(&hierarchy->nodes, above) != STRTAB_NONE;
+            hierarchy_add_child(hierarchy, above, place);
+            place = above;
+        }
+    }
+    struct buf parents = {0};
+    ids_add(&parents, values[TREE_NUMBERS].len ? SPAN("") : values[PARENTS]);
+    for (struct span rest = buf_span(&parents), parent; span_next_word(&rest, '|', &parent);)
+        hierarchy_add_child(hierarchy, parent, id);
+    buf_release(&parents);
 }
 
 static void write_concept(struct ctd *ctd, struct place at)
@@ -102,10 +146,13 @@ static void write_concept(struct ctd *ctd, struct place at)
     if (span_find(buf_span(&ctd->ids), ' '))
         fail_at(at, "%s is not ids split by '|'; are these CTD's diseases or chemicals?",
                 quoted(values[ALT_IDS]).text);
-    row_add_name(output_buf(), buf_span(&ctd->ids), values[NAME]);
+    if (ctd->held)
+        add_to_tree(ctd, values);
+    struct buf *out = ctd->held ? &ctd->held->rows : output_buf();
+    row_add_name(out, buf_span(&ctd->ids), values[NAME]);
     for (size_t role = SYNONYMS; role < ROLES; role++)
         for (struct span name; span_split(&values[role], '|', &name);)
-            row_add_name(output_buf(), buf_span(&ctd->ids), name);
+            row_add_name(out, buf_span(&ctd->ids), name);
 }
 
 static void read_row(struct ctd *ctd, size_t count, struct place at)
@@ -152,18 +199,19 @@ static void read_line(struct ctd *ctd, const struct record *record)
     }
 }
 
-static void convert_file(const char *path, const char *encoding)
+static void convert_file(const char *path, const char *encoding, struct held_rows *held)
 {
-    struct ctd ctd = {.positions = {0, 1, 2, 7, ABSENT}, .cells[ABSENT] = SPAN("")};
+    struct ctd ctd = {
+        .held = held, .positions = {0, 1, 2, 4, 5, 7, ABSENT}, .cells[ABSENT] = SPAN("")};
     csv_row_init(&ctd.comma_row, ',', true);
     csv_row_init(&ctd.tab_row, '\t', true);
-    struct text_file *file = text_file_open(path, encoding);
-    for (struct record record; text_file_next(file, &record); output_rows_done())
+    struct lines *file = lines_open_saved(source_open(path), encoding);
+    for (struct record record; lines_next(file, &record); output_rows_done())
         read_line(&ctd, &record);
     csv_row_check_end(&ctd.comma_row);
     if (!ctd.width && ctd.title.line)
         fail_at(ctd.title, "this is not CTD's vocabulary: 8 or 9 columns split by tabs or commas");
-    text_file_close(file);
+    lines_close(file);
     csv_row_release(&ctd.comma_row);
     csv_row_release(&ctd.tab_row);
     buf_release(&ctd.ids);
@@ -171,6 +219,18 @@ static void convert_file(const char *path, const char *encoding)
 
 void import_ctd(const struct import_job *job)
 {
+    struct held_rows held = {0};
     for (size_t i = 0; import_input(job, i); i++)
-        convert_file(import_input(job, i), job->encoding);
+        convert_file(import_input(job, i), job->encoding, job->roots.len ? &held : NULL);
+    if (!job->roots.len)
+        return;
+    if (!held.has_parents)
+        fail("--under: no concept has ParentIDs or TreeNumbers; use the file as CTD publishes it");
+    hierarchy_pick(&held.hierarchy, job->roots);
+    for (struct span rest = buf_span(&held.rows), row; span_next_word(&rest, '\n', &row);
+         output_rows_done())
+        if (hierarchy_has_row(&held.hierarchy, row))
+            buf_add_field(output_buf(), row, '\n');
+    buf_release(&held.rows);
+    hierarchy_release(&held.hierarchy);
 }

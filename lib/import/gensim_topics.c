@@ -2,18 +2,22 @@
 // the log. A topic is a sum such as 0.016*"car" + 0.014*"power"; other text only holds its number.
 #include "base/strtab.h"
 #include "import/job.h"
-#include "io/python_string.h"
 #include "import/rows.h"
-#include "import/text_file.h"
 #include "io/output.h"
+#include "io/python_string.h"
+#include "io/topic_words.h"
 
 struct printout {
     struct place at;
-    struct span rest;
+    struct span rest; // of the lines in hand
     uint64_t topics;
-    struct strtab labels;
-    bool repeat_noted;
-    struct buf label, sum;
+    struct buf label; // the next topic's number, if the text has given one
+    bool is_logged;   // and that text is a line of the log
+    bool list_is_open;
+    struct buf sum;
+    // The log prints topics again after each pass, so its rows wait until the model is done.
+    struct strtab logged_labels;
+    ARRAY(struct buf) logged_rows;
 };
 
 static void advance(struct printout *in, const char *to)
@@ -64,26 +68,61 @@ static struct span find_label(struct span text)
     return label;
 }
 
-static void write_label(struct printout *in, struct span before)
+static bool contains(struct span text, const char *words)
 {
-    struct span label = find_label(before);
-    in->label.len = 0;
-    if (label.len)
-        buf_add(&in->label, label);
-    else
-        buf_add_count(&in->label, in->topics);
-    in->topics++;
-    label = buf_span(&in->label);
-    if (!strtab_add_new(&in->labels, label) && !in->repeat_noted) {
-        note_at(in->at, "topic %s comes again, as in a log of several passes; all are kept",
-                quoted(label).text);
-        in->repeat_noted = true;
+    return memmem(text.data, text.len, words, strlen(words));
+}
+
+static void write_logged_rows(struct printout *in)
+{
+    for (size_t i = 0; i < in->logged_rows.len; i++) {
+        buf_add(output_buf(), buf_span(&in->logged_rows.items[i]));
+        output_rows_done();
+        buf_release(&in->logged_rows.items[i]);
     }
-    row_add_value(output_buf(), label, '\t');
+    in->logged_rows.len = 0;
+    strtab_clear(&in->logged_labels);
+}
+
+// Reads text that holds no sum.
+static void read_other_text(struct printout *in, struct span text)
+{
+    struct span label = find_label(text);
+    if (label.len) {
+        in->label.len = 0;
+        buf_add(&in->label, label);
+        in->is_logged = contains(text, "topic #") || contains(text, "INFO");
+    }
+    in->list_is_open &= !span_find(text, ']');
+    // Logged once, when a model is made.
+    if (contains(text, "version on this node"))
+        write_logged_rows(in);
+}
+
+// Starts a topic's row with its label, in place of any earlier printing in the log.
+static struct buf *start_row(struct printout *in)
+{
+    if (!in->label.len)
+        buf_add_count(&in->label, in->topics);
+    struct buf *row = output_buf();
+    if (in->is_logged) {
+        uint32_t topic = strtab_add(&in->logged_labels, buf_span(&in->label));
+        if (topic == in->logged_rows.len)
+            ARRAY_PUSH(in->logged_rows, (struct buf){0});
+        row = &in->logged_rows.items[topic];
+        row->len = 0;
+    } else {
+        write_logged_rows(in);
+    }
+    field_add_plain(row, buf_span(&in->label), '\t');
+    in->topics++;
+    in->label.len = 0;
+    in->is_logged = false;
+    return row;
 }
 
 // HDP's words have no quotes.
-static void write_words(struct span sum, struct place at)
+static void add_words(struct buf *row, struct span sum, struct place at)
 {
     for (sum = span_trim(sum); sum.data;) {
         struct span number;
@@ -100,11 +139,9 @@ static void write_words(struct span sum, struct place at)
             fail_at(at, "the topic is cut short, or other text follows it, at %s",
                     quoted(sum).text);
         sum = end ? span_between(end + joint.len, span_end(word)) : (struct span){0};
-        row_add_word(output_buf(),
-                     span_between(word.data, end ? end : span_end(word) - has_quotes));
+        topic_add_word(row, span_between(word.data, end ? end : span_end(word) - has_quotes));
     }
-    buf_add_char(output_buf(), '\n');
-    output_rows_done();
+    buf_add_char(row, '\n');
 }
 
 static bool read_topic(struct printout *in)
@@ -115,7 +152,7 @@ static bool read_topic(struct printout *in)
     struct span before = span_between(in->rest.data, start);
     bool is_literal = before.len && strchr("'\"", start[-1]);
     advance(in, start - is_literal);
-    write_label(in, before);
+    read_other_text(in, before);
     struct span after = in->rest, line = {0};
     in->sum.len = 0;
     if (!is_literal) {
@@ -124,28 +161,54 @@ static bool read_topic(struct printout *in)
     } else if (!python_string_read(&after, &in->sum)) {
         fail_at(in->at, "the topic's string is cut short, or has a bad escape");
     }
-    write_words(buf_span(&in->sum), in->at);
+    add_words(start_row(in), buf_span(&in->sum), in->at);
+    output_rows_done();
     advance(in, after.data);
     return true;
 }
 
+// Reads the lines in hand, and empties them.
+static void read_lines(struct printout *in, struct buf *lines)
+{
+    in->rest = buf_span(lines);
+    in->list_is_open |= !in->topics && span_starts_with(span_trim(in->rest), SPAN("[("));
+    while (read_topic(in))
+        continue;
+    read_other_text(in, in->rest);
+    lines->len = 0;
+}
+
 static void convert_file(const char *path, const char *encoding)
 {
-    struct buf text = {0};
-    struct printout in = {.at = {text_file_read_all(path, encoding, '\n', &text), 1}};
-    in.rest = buf_span(&text);
-    bool is_list = span_starts_with(span_trim(in.rest), SPAN("[("));
-    while (read_topic(&in))
-        continue;
+    struct lines *file = lines_open_saved(source_open(path), encoding);
+    struct printout in = {.at = {lines_name(file), 0}};
+    struct buf lines = {0};
+    for (struct record record; lines_next(file, &record);) {
+        if (!record.fields)
+            continue;
+        if (!lines.len)
+            in.at = record.at;
+        if (lines.len + record.line.len > LINE_BYTES_MOST)
+            fail_at(record.at, "the topic is longer than the limit of 1 GiB");
+        buf_add_field(&lines, record.line, '\n');
+        // pprint splits a long string after a space, and the topic goes on in the next line.
+        struct span line = span_trim(record.line);
+        if (!span_ends_with(line, SPAN(" '")) && !span_ends_with(line, SPAN(" \"")))
+            read_lines(&in, &lines);
+    }
+    read_lines(&in, &lines);
+    write_logged_rows(&in);
     if (!in.topics)
         fail_at((struct place){in.at.file, 0},
                 "no topic such as 0.016*\"car\" + 0.014*\"power\", which print_topics gives");
-    if (is_list && !span_find(in.rest, ']'))
+    if (in.list_is_open)
         fail_at(in.at, "the list of topics is cut short");
-    strtab_release(&in.labels);
+    lines_close(file);
+    strtab_release(&in.logged_labels);
+    free(in.logged_rows.items);
     buf_release(&in.label);
     buf_release(&in.sum);
-    buf_release(&text);
+    buf_release(&lines);
 }
 
 void import_gensim_topics(const struct import_job *job)

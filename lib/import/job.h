@@ -9,9 +9,9 @@ struct import_job {
     struct stream input; // the files, as plain lines
     size_t threads;
     bool header; // to be written
-    const char *columns, *delimiter, *encoding;
-    bool no_header, no_quotes, documents, suppressed, outliers;
-    struct span types, scopes, languages, sources; // split by commas; empty if not given
+    const char *columns, *delimiter, *encoding, *mrsty;
+    bool no_header, no_quotes, documents, full_text, suppressed, outliers;
+    struct span types, scopes, languages, sources, roots; // split by commas; empty if not given
     const char *vocabulary, *alpha;
     double smoothing, concentration; // NaN if not given
 };
@@ -28,7 +28,10 @@ void import_csv(const struct import_job *job);
 void import_jsonl(const struct import_job *job);
 void import_files(const struct import_job *job);
 void import_wiki_abstracts(const struct import_job *job);
+void import_cirrus(const struct import_job *job);
 void import_pubtator(const struct import_job *job);
+void import_brat(const struct import_job *job);
+void import_bioc(const struct import_job *job);
 void import_ctd(const struct import_job *job);
 void import_obo(const struct import_job *job);
 void import_mrconso(const struct import_job *job);

@@ -8,7 +8,7 @@
 #include "text/fold.h"
 
 struct jsonl {
-    struct columns columns;
+    struct wanted_columns columns;
     bool *seen; // for each column: some record has it
 };
 
@@ -63,11 +63,11 @@ static bool add_text(struct buf *out, const struct node *value, char joint)
 
 static void convert_line(void *context, void *memory, const struct record *record, struct buf *out)
 {
-    const struct columns *columns = &((const struct jsonl *)context)->columns;
+    const struct wanted_columns *columns = &((const struct jsonl *)context)->columns;
     struct scratch *scratch = memory;
     struct node *object = node_parse_line(record->line, record->at);
     for (size_t i = 0; i < columns->len; i++) {
-        const struct column *column = &columns->items[i];
+        const struct wanted_column *column = &columns->items[i];
         struct node *value = find_value(scratch, object, column->name, buf_span(&column->folded));
         scratch->seen[i] |= value != NULL;
         scratch->value.len = 0;
@@ -76,7 +76,7 @@ static void convert_line(void *context, void *memory, const struct record *recor
         if (!add_text(&scratch->value, value, is_text ? ' ' : '|'))
             fail_at(record->at, "%s holds objects or lists, not text; name a part of it, as in a.b",
                     quoted(column->name).text);
-        row_add_value(out, buf_span(&scratch->value), is_text ? '\n' : '\t');
+        field_add_plain(out, buf_span(&scratch->value), is_text ? '\n' : '\t');
     }
     node_free(object);
 }
@@ -119,7 +119,7 @@ void import_jsonl(const struct import_job *job)
     size_t count = jsonl.columns.len;
     jsonl.seen = NEW_ARRAY(bool, count);
     for (size_t i = 0; i < count && job->header; i++)
-        row_add_value(output_buf(), jsonl.columns.items[i].name, i + 1 < count ? '\t' : '\n');
+        field_add_plain(output_buf(), jsonl.columns.items[i].name, i + 1 < count ? '\t' : '\n');
     struct reader *reader = reader_open(job->input);
     struct map_job map = {
         .context = &jsonl,

@@ -3,6 +3,7 @@
 
 #include "import/job.h"
 #include "import/rows.h"
+#include "import/semantic_types.h"
 
 enum {
     CUI = 0,
@@ -15,6 +16,7 @@ enum {
 
 struct mrconso {
     const struct import_job *job;
+    struct strtab typed; // the concepts that --type picks
     atomic_bool any_kept;
 };
 
@@ -33,6 +35,7 @@ static void convert_line(void *context, void *memory, const struct record *recor
         fail_at(record->at, "not MRCONSO.RRF: field 1 is a concept, and 17 is N, O, E or Y");
     if (!filter_passes(job->languages, fields[LANGUAGE]) ||
         !filter_passes(job->sources, fields[SOURCE]) ||
+        (job->mrsty && strtab_find(&mrconso->typed, fields[CUI]) == STRTAB_NONE) ||
         (!job->suppressed && !span_equal_nocase(fields[SUPPRESS], SPAN("N"))))
         return;
     if (!mrconso->any_kept)
@@ -46,7 +49,12 @@ static void convert_line(void *context, void *memory, const struct record *recor
 void import_mrconso(const struct import_job *job)
 {
     struct mrconso mrconso = {.job = job};
+    if (!job->mrsty != !job->types.len)
+        fail_usage("--type and --mrsty go together, as in --type T047 --mrsty MRSTY.RRF");
+    if (job->mrsty)
+        semantic_types_pick(job->mrsty, job->types, &mrconso.typed);
     convert_name_lines(job, convert_line, &mrconso);
+    strtab_release(&mrconso.typed);
     if (!mrconso.any_kept && (job->languages.len || job->sources.len))
         note("no name is left; --language takes codes such as ENG, and --source such as MSH");
 }

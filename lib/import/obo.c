@@ -1,18 +1,19 @@
 // An ontology in the OBO flat file format, 1.0 to 1.4: stanzas of "tag: value {modifiers} !
 // comment".
 #include "import/job.h"
+#include "import/obo_terms.h"
 #include "import/rows.h"
-#include "import/text_file.h"
-#include "io/output.h"
 
 #define SCOPES "EXACT|BROAD|NARROW|RELATED"
 
 struct obo {
-    struct span scopes;
+    const struct import_job *job;
+    struct obo_terms *terms;
     struct place term; // line 0 outside a [Term]
     bool any_term, obsolete;
-    struct buf id, alt_ids;
-    struct buf name, synonyms; // each ends in a newline
+    struct buf id, alt_ids, parents;
+    // Each ends in a newline. A synonym starts with '=' if it is exact, and else with '~'.
+    struct buf names, synonyms;
     struct buf value;
 };
 
@@ -60,20 +61,50 @@ static struct span unescape(struct obo *obo, struct span text)
     return buf_span(&obo->value);
 }
 
+// The word after a synonym's text: its scope, its type, or nothing.
+static struct span word_after(struct span text, size_t quote)
+{
+    struct span after = span_trim(span_skip(text, quote + 1)), word = {after.data, 0};
+    while (word.len < after.len && !strchr(" \t[{!\"", after.data[word.len]))
+        word.len++;
+    return word;
+}
+
+// Published files leave quotes within a synonym unescaped, as in 2,2',2"-nitrilotriacetic acid. So
+// the text ends at the quote before the scope; with no scope, before the references or the end.
+static size_t find_closing_quote(struct span text)
+{
+    size_t unscoped = text.len;
+    for (size_t at = 0; (at += find_unescaped(span_skip(text, at), '"')) < text.len; at++) {
+        struct span word = word_after(text, at);
+        const char *next = span_end(word);
+        while (next < span_end(text) && is_ascii_space(*next))
+            next++;
+        bool ends_there = next == span_end(text) || strchr("[{!", *next);
+        bool stands_apart = word.data > text.data + at + 1;
+        if (span_choice(word, SCOPES) >= 0 && (ends_there || (stands_apart && *next != '"')))
+            return at;
+        if (unscoped == text.len && ends_there && (stands_apart || !word.len))
+            unscoped = at;
+    }
+    return unscoped;
+}
+
 // The scope is the word after the text; or in OBO 1.0, part of the tag; or else RELATED.
 static void read_synonym(struct obo *obo, struct span scope, struct span value, struct place at)
 {
     value = span_trim(value);
     bool opens = span_starts_with(value, SPAN("\""));
     value = span_skip(value, opens);
-    size_t len = find_unescaped(value, '"');
+    size_t len = find_closing_quote(value);
     if (!opens || len == value.len)
-        fail_at(at, "a synonym's text must be in quotes");
-    struct span after = span_trim(span_skip(value, len + 1)), word = {after.data, 0};
-    while (word.len < after.len && !strchr(" \t[{!", after.data[word.len]))
-        word.len++;
-    if (filter_passes(obo->scopes, span_choice(word, SCOPES) >= 0 ? word : scope))
-        buf_add_field(&obo->synonyms, unescape(obo, (struct span){value.data, len}), '\n');
+        fail_at(at, "a synonym's text must be in quotes, followed by its scope or references");
+    if (span_choice(word_after(value, len), SCOPES) >= 0)
+        scope = word_after(value, len);
+    if (!filter_passes(obo->job->scopes, scope))
+        return;
+    buf_add_char(&obo->synonyms, span_equal_nocase(scope, SPAN("EXACT")) ? '=' : '~');
+    buf_add_field(&obo->synonyms, unescape(obo, (struct span){value.data, len}), '\n');
 }
 
 static void read_tag(struct obo *obo, struct span tag, struct span value, struct place at)
@@ -82,28 +113,47 @@ static void read_tag(struct obo *obo, struct span tag, struct span value, struct
     if (span_is(last_word, "synonym") && (!scope.len || span_choice(scope, SCOPES) >= 0)) {
         read_synonym(obo, scope.len ? scope : SPAN("RELATED"), value, at);
     } else if (span_is(tag, "name")) {
-        buf_add_field(&obo->name, unescape(obo, bare_value(value)), '\n');
+        buf_add_field(&obo->names, unescape(obo, bare_value(value)), '\n');
     } else if (span_is(tag, "id")) {
         if (obo->id.len)
             fail_at(at, "a second id in one term; is a [Term] line missing?");
         ids_add(&obo->id, unescape(obo, bare_value(value)));
     } else if (span_is(tag, "alt_id")) {
         ids_add(&obo->alt_ids, unescape(obo, bare_value(value)));
+    } else if (span_is(tag, "is_a")) {
+        ids_add(&obo->parents, unescape(obo, bare_value(value)));
     } else if (span_is(tag, "is_obsolete")) {
         obo->obsolete = span_equal_nocase(bare_value(value), SPAN("true"));
     }
+}
+
+static void add_term(struct obo *obo)
+{
+    ids_add(&obo->id, buf_span(&obo->alt_ids));
+    struct span ids = buf_span(&obo->id), rest, piece;
+    for (rest = buf_span(&obo->names); span_next_word(&rest, '\n', &piece);)
+        obo_terms_add_name(obo->terms, ids, piece, false);
+    for (rest = buf_span(&obo->synonyms); span_next_word(&rest, '\n', &piece);)
+        obo_terms_add_name(obo->terms, ids, span_skip(piece, 1), piece.data[0] == '~');
+    if (!obo->job->roots.len)
+        return;
+    struct hierarchy *hierarchy = &obo->terms->hierarchy;
+    hierarchy_add_concept(hierarchy, ids);
+    for (rest = buf_span(&obo->parents); span_next_word(&rest, '|', &piece);)
+        hierarchy_add_child(hierarchy, piece, first_id(ids));
+    // A child may name its parent by an alternative id.
+    for (rest = buf_span(&obo->alt_ids); span_next_word(&rest, '|', &piece);)
+        hierarchy_add_child(hierarchy, first_id(ids), piece);
 }
 
 static void end_stanza(struct obo *obo)
 {
     if (obo->term.line && !obo->id.len)
         fail_at(obo->term, "the term has no id");
-    ids_add(&obo->id, buf_span(&obo->alt_ids));
-    buf_add(&obo->name, buf_span(&obo->synonyms));
-    for (struct span rest = buf_span(&obo->name), name;
-         !obo->obsolete && span_split(&rest, '\n', &name); output_rows_done())
-        row_add_name(output_buf(), buf_span(&obo->id), name);
-    obo->term.line = obo->id.len = obo->alt_ids.len = obo->name.len = obo->synonyms.len = 0;
+    if (obo->term.line && !obo->obsolete)
+        add_term(obo);
+    obo->id.len = obo->alt_ids.len = obo->parents.len = obo->names.len = obo->synonyms.len = 0;
+    obo->term.line = 0;
     obo->obsolete = false;
 }
 
@@ -135,13 +185,13 @@ static bool is_continued(struct span line)
     return backslashes % 2 && find_unescaped(line, '!') == line.len;
 }
 
-static void convert_file(const char *path, const struct import_job *job)
+static void read_file(const char *path, const struct import_job *job, struct obo_terms *terms)
 {
-    struct obo obo = {.scopes = job->scopes};
+    struct obo obo = {.job = job, .terms = terms};
     struct buf joined = {0};
-    struct text_file *file = text_file_open(path, job->encoding);
+    struct lines *file = lines_open_saved(source_open(path), job->encoding);
     struct record record = {0};
-    while (text_file_next(file, &record)) {
+    while (lines_next(file, &record)) {
         bool goes_on = is_continued(record.line);
         buf_add_bytes(&joined, record.line.data, record.line.len - goes_on);
         if (goes_on)
@@ -152,10 +202,10 @@ static void convert_file(const char *path, const struct import_job *job)
     read_line(&obo, buf_span(&joined), record.at);
     end_stanza(&obo);
     if (!obo.any_term)
-        fail_at((struct place){text_file_name(file), 0},
-                "there is no [Term]; is this an OBO file?");
-    text_file_close(file);
-    struct buf *used[] = {&joined, &obo.id, &obo.alt_ids, &obo.name, &obo.synonyms, &obo.value};
+        fail_at((struct place){lines_name(file), 0}, "there is no [Term]; is this an OBO file?");
+    lines_close(file);
+    struct buf *used[] = {&joined,    &obo.id,       &obo.alt_ids, &obo.parents,
+                          &obo.names, &obo.synonyms, &obo.value};
     for (size_t i = 0; i < COUNT_OF(used); i++)
         buf_release(used[i]);
 }
@@ -165,6 +215,8 @@ void import_obo(const struct import_job *job)
     for (struct span rest = job->scopes, scope; span_next_word(&rest, ',', &scope);)
         if (span_choice(span_trim(scope), SCOPES) < 0)
             fail_usage("--scope takes " SCOPES ", not %s", quoted(scope).text);
+    struct obo_terms terms = {0};
     for (size_t i = 0; import_input(job, i); i++)
-        convert_file(import_input(job, i), job);
+        read_file(import_input(job, i), job, &terms);
+    obo_terms_write(&terms, job->roots);
 }

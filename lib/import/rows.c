@@ -3,21 +3,6 @@
 #include "io/output.h"
 #include "run/map.h"
 
-enum {
-    BLOCK_BYTES = 32
-};
-
-void row_add_value(struct buf *out, struct span value, char end)
-{
-    buf_add(out, value);
-    uint8_t *copy = (uint8_t *)out->data + out->len - value.len;
-    // Whole blocks, which reach into the buffer's slack, compile to vector instructions.
-    for (size_t at = 0; at < value.len; at += BLOCK_BYTES)
-        for (size_t i = 0; i < BLOCK_BYTES; i++)
-            copy[at + i] = MAX(copy[at + i], ' ');
-    buf_add_char(out, end);
-}
-
 void row_add_number(struct buf *out, double value)
 {
     size_t start = out->len;
@@ -34,20 +19,6 @@ void row_write_header(const struct import_job *job, const char *names)
 {
     if (job->header)
         buf_add_field(output_buf(), span_of(names), '\n');
-}
-
-void row_add_word(struct buf *out, struct span phrase)
-{
-    phrase = span_trim(phrase);
-    if (!phrase.len)
-        return;
-    if (out->data[out->len - 1] != '\t')
-        buf_add_char(out, ' ');
-    for (size_t i = 0; i < phrase.len; i++)
-        if ((uint8_t)phrase.data[i] > ' ')
-            buf_add_char(out, phrase.data[i]);
-        else if (out->data[out->len - 1] != '_')
-            buf_add_char(out, '_');
 }
 
 // D or C with six or nine digits. A UMLS concept has seven.
@@ -81,8 +52,14 @@ void row_add_name(struct buf *out, struct span ids, struct span name)
     name = span_trim(name);
     if (!name.len)
         return;
-    row_add_value(out, ids, '\t');
-    row_add_value(out, name, '\n');
+    field_add_plain(out, ids, '\t');
+    field_add_plain(out, name, '\n');
+}
+
+void check_failure_marks(struct span bytes, struct place at)
+{
+    for (struct span line; span_split(&bytes, '\n', &line);)
+        line_check_failure_mark(line, at);
 }
 
 size_t split_fields(struct span line, char separator, struct span *fields, size_t most)

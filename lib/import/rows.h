@@ -3,19 +3,17 @@
 
 #include "import/job.h"
 
-// Adds the value with a space for each tab, line end or other control byte, and then `end`.
-void row_add_value(struct buf *out, struct span value, char end);
 // With the fewest digits that give the same number again.
 void row_add_number(struct buf *out, double value);
 // With -H, starts standard output with these names, which are split by tabs.
 void row_write_header(const struct import_job *job, const char *names);
-// Adds a word to a topic's row, after its label's tab. A phrase is joined by '_'; a blank is
-// dropped.
-void row_add_word(struct buf *out, struct span phrase);
 // Adds ids split by '|' or '+', trimmed, a bare MeSH id with its prefix. They follow any in `ids`.
 void ids_add(struct buf *ids, struct span more);
 // Adds a terminology's row, unless the name is blank.
 void row_add_name(struct buf *out, struct span ids, struct span name);
+
+// For a reader of bytes that has met a fault: fails if these hold the mark of a tool that failed.
+void check_failure_marks(struct span bytes, struct place at);
 
 // Fills in up to `most` fields, the rest as empty, and returns how many the line has.
 size_t split_fields(struct span line, char separator, struct span *fields, size_t most);
@@ -32,3 +30,12 @@ void convert_name_lines(const struct import_job *job,
                         void (*each_line)(void *context, void *scratch, const struct record *record,
                                           struct buf *out),
                         void *context);
+
+// The concept's own id, at the start of its ids or of a row.
+static inline struct span first_id(struct span ids)
+{
+    size_t len = 0;
+    while (len < ids.len && ids.data[len] != '|' && ids.data[len] != '\t')
+        len++;
+    return (struct span){ids.data, len};
+}

@@ -11,11 +11,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from harness import EXAMPLE_DATA, data, fails, rows, run, run_everywhere
+from harness import EXAMPLE_DATA, VARIANT, data, fails, rows, run, run_everywhere
 
 SAMPLES = {
     "jsonl --columns id,text": "posts.jsonl",
     "wiki-abstracts": "abstracts.xml",
+    "cirrus": "cirrus.json",
+    "bioc": "cases.bioc.xml",
     "pubtator": "cases.pubtator",
     "pubtator --documents": "cases.pubtator",
     "ctd": "ctd-diseases.tsv",
@@ -69,6 +71,8 @@ def test_every_other_format_is_refused(form):
     [
         ("jsonl --columns id,text", "id text"),
         ("wiki-abstracts", "title text"),
+        ("cirrus", "title text"),
+        ("bioc", "doc start end type gold text"),
         ("pubtator", "doc start end type gold text"),
         ("pubtator --documents", "doc text"),
         ("bertopic", "topic words"),
@@ -138,12 +142,17 @@ def test_jsonl_keys(columns, text, expected):
         ("obo", "[Term]\nname: a\n", [":1:", "no id"]),
         ("obo", "[Term]\nid: A:1\nid: A:2\n", [":3:", "second id"]),
         ("obo", '[Term]\nid: A:1\nsynonym: "cut', [":3:", "quotes"]),
+        ("obo", '[Term]\nid: A:1\nsynonym: "2"-nitrilo acid EXACT []', [":3:", "quotes"]),
         ("mrconso", "C1|ENG|P|L1|PF|S1|Y|A1||||MSH|MH|D1|Go", ["15 fields"]),
         ("mrconso", "C1" + "|x" * 17 + "|", ["N, O, E or Y"]),
         ("biosyn", "1||0|4||Disease||gout||D006073\n", ["twice"]),
         ("biosyn", "||gout\n", [":1:"]),
         ("scispacy", '{"concept_id":"A"}', ["canonical_name"]),
         ("scispacy", '{"concept_id":"A","aliases":[{}]}', ["not a string"]),
+        ("bertopic", '{"0": ["a"], "0": ["b"]}', ["topic 0 comes twice"]),
+        ("bertopic", '{"0": ["a"]} {"0": ["b"]}', ["more follows"]),
+        ("bertopic", '{"0": ["a" "b"]}', ["expected a comma"]),
+        ("bertopic", '{"a":' + "[" * 3000, ["limit of 2048"]),
         ("bertopic", '{"top_n_words": 10}', ["topics.json"]),
         ("bertopic", '{"0": [{"a": 1}]}', ["[word, weight]"]),
         ("bertopic", '{\n"0": [["a", 1]', ["cut short"]),
@@ -219,6 +228,15 @@ def test_wiki_sample_agrees_with_elementtree():
         ("\tMESH:D001260", "MESH:D001260"),
         ("\tD001260,D006073", "MESH:D001260|MESH:D006073"),
         ("\tC0004135", "C0004135"),
+        ("\tp|SUB|V||M", "p¦SUB¦V¦¦M"),
+        ("\t|DEL|12,14|", "¦DEL¦12,14¦"),
+        (
+            "\ttmVar:c|INS|9|A;HGVS:c.9insA;VariantGroup:1",
+            "tmVar:c¦INS¦9¦A;HGVS:c.9insA;VariantGroup:1",
+        ),
+        ("\tRS#:113;CorrespondingGene:673", "RS#:113;CorrespondingGene:673"),
+        ("\trs1,c|SUB|C|1|G,p|FS|R|7||,rs2", "rs1|c¦SUB¦C¦1¦G|p¦FS¦R¦7¦¦|rs2"),
+        ("\t6647;6648", "6647|6648"),
         ("\t-1", "-1"),
         ("\t-", ""),
         ("\t\tpart", ""),
@@ -229,6 +247,27 @@ def test_pubtator_ids(written, gold):
     text = f"7|t|a|t|b\tc\n7\t0\t1\ta\tT{written}\n7\tBind\t1\t2\tNovel\n"
     assert rows(run("to-tsv pubtator", text).out) == [["7", "0", "1", "T", gold, "a"]]
     assert run("to-tsv pubtator --documents", text).out == "7\ta|t|b c\n"
+
+
+@pytest.mark.parametrize(
+    "relation",
+    [
+        "3630 D003920 Subject:3630",
+        "348 351 Bind",
+        "3630 7157 Bind Novel",
+        "Association 3630 D003920 Novel Subject:3630",
+        "CID D1 D2  ",
+    ],
+)
+def test_pubtator_with_further_passages_and_relations(relation):
+    line = relation.replace(" ", "\t")
+    text = f"1|t|A\n1|a|\n1|paragraph|More gout\n1|title|End\n1\t8\t12\tgout\tT\tX\n1\t{line}\n"
+    assert run("to-tsv pubtator --documents", text).out == "1\tA  More gout End\n"
+    assert run("to-tsv pubtator", text).out == "1\t8\t12\tT\tX\tgout\n"
+
+
+def test_biosyn_has_several_names_in_a_line():
+    assert run("to-tsv biosyn", "D1||gout|gouts|\n").out == "D1\tgout\nD1\tgouts\n"
 
 
 def test_pubtator_types():
@@ -298,6 +337,11 @@ def test_ctd_layouts():
         ("! comment \\\nname: a", "a", None),
         (r'synonym: "a! {b=c} \"d\"" NARROW ABBREVIATION [X:1 "e"] ! f', 'a! {b=c} "d"', "narrow"),
         ('synonym: "a" []', "a", "related"),
+        ("""synonym: "2,2',2"-nitrilo acid" EXACT []""", """2,2',2"-nitrilo acid""", "exact"),
+        ('synonym: "5" nail" [X:1 "e"]', '5" nail', "related"),
+        ('synonym: "a" [b]-c" BROAD T []', 'a" [b]-c', "broad"),
+        ('synonym: ""big" toe"" NARROW []', '"big" toe"', "narrow"),
+        ('synonym: "a" ABBREVIATION []', "a", "related"),
         ('synonym: "a" BROAD[]', "a", "broad"),
         ('exact_synonym: "a" []', "a", "exact"),
     ],
@@ -319,6 +363,7 @@ def test_symptom_ontology_agrees_with_a_plain_reading():
             ids = "|".join(re.findall(r"^(?:alt_)?id: (\S+)", stanza, re.M))
             names = re.findall(r'^name: (.*)|^synonym: "(.*?)" ', stanza, re.M)
             expected += [[ids, (name or synonym).strip()] for name, synonym in names]
+    expected.remove(["SYMP:0000563", "nocturia"])  # inexact, and the name of SYMP:0000564
     assert rows(run(f"to-tsv obo {path}").out) == expected and len(expected) > 1000
 
 
@@ -404,7 +449,41 @@ def test_gensim_topics_however_printed(printer, quote):
 
 def test_gensim_topics_without_numbers_and_repeated():
     assert run("to-tsv gensim-topics", 'Top 2\n0.1*"a"\n0.1*"b"').out == "0\ta\n1\tb\n"
-    assert "comes again" in run("to-tsv gensim-topics", '0: 0.1*"a"\n0: 0.1*"b"').err
+    assert run("to-tsv gensim-topics", '0: 0.1*"a"\n0: 0.1*"b"').out == "0\ta\n0\tb\n"
+
+
+def test_gensim_log_gives_the_last_printing_of_each_topic_of_each_model():
+    def log(*printings):
+        lines = ["using serial LDA version on this node"]
+        for topic, word in printings:
+            lines += [f'topic #{topic} (0.500): 0.1*"{word}"', "topic diff=0.4, rho=1.0"]
+        return "".join(f"2026-05-01 10:11:12,345 : INFO : {line}\n" for line in lines)
+
+    text = log((0, "a"), (1, "b"), (2, "c"), (1, "d"), (0, "e"))
+    done = run("to-tsv gensim-topics", text)
+    assert (done.out, done.err) == ("0\te\n1\td\n2\tc\n", "")
+    assert run("to-tsv gensim-topics", text + log((0, "f"), (0, "g"))).out == done.out + "0\tg\n"
+
+
+@pytest.mark.skipif(bool(VARIANT), reason="this build can't run under a cap on memory")
+@pytest.mark.parametrize(
+    "form, start, filling, end",
+    [
+        ("bertopic", '{"topics": [', "123456789," * 9, '0], "0": [["a", 1]]}'),
+        ("gensim-topics", "", "INFO : PROGRESS " + "x" * 80 + "\n", 'topic #0 (1.0): 0.1*"a"'),
+    ],
+)
+def test_files_of_topics_are_not_held(form, start, filling, end):
+    text = start + filling * 400_000 + end
+    assert run(f"ulimit -v 30000; to-tsv {form} -j1", text).out == "0\ta\n"
+
+
+@pytest.mark.parametrize("form", SAMPLES)
+def test_an_earlier_tools_failure_is_named(form):
+    lines = sample(SAMPLES[form]).splitlines(keepends=True)
+    for count in (0, len(lines) // 2, len(lines)):
+        text = "".join(lines[:count]) + "\x18tokenize: x:3: the disk is full\n"
+        fails(f"to-tsv {form}", "earlier tool failed: tokenize: x:3: the disk", stdin=text)
 
 
 def test_pubtator_with_several_types_or_ids():
