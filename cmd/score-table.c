@@ -19,15 +19,13 @@ int main(int argc, char **argv)
     };
     const struct tool tool = {
         .name = "score-table",
-        .usage = "-H|--names A,B,... [OPTION]... [FILE]...",
+        .usage = "[--names A,B,...] [OPTION]... [FILE]...",
         .summary = "Lay out scored topics for people: a summary for each model, then the topics.",
         .example = "umass -c counts.tsv < topics.tsv | score-table --names umass --format html",
         .takes = TAKES_HEADER | TAKES_TEXT | TAKES_SCORES,
         .options = options,
     };
     struct cli cli = cli_parse(&tool, argc, argv);
-    if (!cli.header && !input.names)
-        fail_usage("the scores need names: give -H if they have a header, else --names");
     style.scores = cli.format;
     style.digits_given = cli_given(&cli, "digits");
     input.stream = cli_stream(&cli, STREAM_TOPICS, NULL);

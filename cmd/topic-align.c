@@ -24,6 +24,7 @@ int main(int argc, char **argv)
     job.first = cli_stream(&cli, STREAM_TOPICS, cli.operands[0]);
     job.second = cli_stream(&cli, STREAM_TOPICS, cli.operands[1]);
     job.first.text_field = job.second.text_field = cli.text_field;
+    job.first.whole = job.second.whole = true;
     job.header = cli.header;
     job.format = cli.format;
     align_streams(&job);

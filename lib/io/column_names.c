@@ -19,9 +19,10 @@ bool name_is_among(struct span name, const char *names)
 
 bool is_label_name(struct span name)
 {
-    return name_is_among(name, "id|ids|_id|doc|docid|doc id|document|pmid|index|no|label|title|"
-                               "topic|topic id|model|run|seed|fold|gold|concept|cui|code|key|"
-                               "diseaseid|year|date|author|url|file|filename");
+    return name_is_among(name,
+                         "id|ids|_id|doc|docid|doc id|document|pmid|index|no|label|title|"
+                         "topic|topic id|model|run|seed|fold|gold|concept|cui|code|key|"
+                         "diseaseid|year|date|author|url|file|filename|class|cluster|category");
 }
 
 bool is_text_name(struct span name)

@@ -216,7 +216,7 @@ void column_plan_make(struct column_plan *plan, const struct stream *stream,
     plan->width = header.width;
     if (stream->kind == STREAM_TERMINOLOGY && is_header)
         plan_terminology(plan, stream, &header);
-    else if (stream->kind > STREAM_TERMINOLOGY)
+    else if (stream->kind > STREAM_TERMINOLOGY && !stream->in_order)
         plan_labels(plan, stream, &header, is_header);
     else
         for (size_t i = 0; i < plan->width; i++)

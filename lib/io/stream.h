@@ -27,6 +27,7 @@ struct stream {
     bool whole;              // no answer waits on the first line, so it may turn out to be a title
     bool text_only;          // the labels are not used, so the files may differ in them
     bool scored;             // topics with scores: whatever the last field holds, it has the words
+    bool in_order;           // rows of labels with no text: no column moves, whatever its name
     bool keep_blank;         // blank lines are records with no fields
     bool numbered;           // chunks know the index of their first record
     bool repair;             // a NUL or a byte of invalid UTF-8 becomes '?'

@@ -126,6 +126,11 @@ def test_label_match_takes_a_header_and_needs_two_fields():
     fails("label-match", ":1: the row needs a class", stdin="a\nb\n")
 
 
+def test_label_match_reads_csv_and_moves_no_column():
+    Path("rows.csv").write_text('text,label,cluster\nx,"a, b",0\ny,"a, b",0\nz,c,1\n')
+    assert label_match("", "rows.csv")[0] == [3, 1, 1, 1, 1]
+
+
 def test_label_match_does_not_depend_on_the_threads():
     rng = random.Random(0)
     lines = [f"{rng.randrange(40)}\t{rng.randrange(90)}\n" for _ in range(9000)]

@@ -97,6 +97,10 @@ def test_names_stand_for_a_header(names):
     assert run(f"score-table --names {names}", body).out == run("score-table -H", SCORES).out
 
 
+def test_usual_names_need_no_option():
+    assert run("score-table", SCORES).out == run("score-table -H", SCORES).out
+
+
 def test_a_stream_comes_back_as_it_was():
     assert run("score-table -H --format tsv", SCORES).out == SCORES
 
@@ -136,13 +140,13 @@ def test_a_file_from_windows_gives_the_same():
 @pytest.mark.parametrize(
     ("options", "stdin", "status", "message"),
     [
-        ("", SCORES, 2, "give -H"),
+        ("", "0\t0.5\ta b\n", 2, "else --names"),
         ("-H", "", 1, "there are no topics"),
         ("-H", "0\t0.5\ta b\n1\t0.7\tc d\n", 1, "not a header"),
         ("--names umass", "0\t-1\ta b\nTotal\t-1\t\n", 1, ":2: this row has a score but no words"),
         ("-H", "topic\twords\n0\ta b\n", 1, "no field holds scores"),
         ("-H", SCORES.replace("0.125", "0,125"), 1, ":6: the c_npmi score is '0,125'"),
-        ("-H", "umass\twords\tnote\n-1\ta b\tgood\n", 1, "give --text words"),
+        ("--names umass,words,note", "-1\ta b\tgood\n", 1, "must come last"),
         ("-H --sort words", SCORES, 2, "no score named 'words'"),
         ("--names a,b,c,d", "0\t1\ta\n", 1, "4 names for 3 fields"),
         ("--names mine", "0\t1.5\ta\n1\t1,5\tb\n", 1, ":2: the mine score is '1,5'"),

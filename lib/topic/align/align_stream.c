@@ -13,7 +13,7 @@ struct alignment {
 // Each label's name gets the file's letter before it.
 static void add_label_names(struct buf *out, const struct reader *reader, char letter)
 {
-    const struct record *header = reader_header(reader);
+    const struct record *header = reader_names(reader);
     size_t labels = reader_first(reader)->fields - 1;
     for (size_t i = 0; i < MAX(labels, 1); i++) {
         buf_printf(out, "%c_", letter);

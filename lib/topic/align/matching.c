@@ -47,7 +47,7 @@ static void offer_end(struct matcher *matcher, uint32_t row, uint32_t column, in
 static struct edges edges_of(struct matcher *matcher, uint32_t row)
 {
     struct kept_row *kept = &matcher->kept_rows[row];
-    if (kept->count)
+    if (kept->count && matcher->kept_columns.items && matcher->kept_weights.items)
         return (struct edges){matcher->kept_columns.items + kept->start,
                               matcher->kept_weights.items + kept->start, kept->count};
     struct edges edges = matcher->matrix->row(matcher->matrix->context, row);

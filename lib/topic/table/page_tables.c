@@ -106,20 +106,20 @@ static const struct column *first_score(const struct sheet *sheet)
     return NULL;
 }
 
-// There is no strip to show unless low < high.
+// Its `scores` are NULL if there is no spread to show.
 static struct strip strip_of(const struct score_table *table)
 {
     struct strip strip = {first_score(&table->topics), first_score(&table->summary), INFINITY,
                           -INFINITY};
     if (!strip.scores || !strip.centres || !strip.centres->statistic ||
         table->summary.columns.len > STRIP_COLUMNS_MOST)
-        return strip;
+        return (struct strip){0};
     const double *scores = strip.scores->values.items;
     for (size_t row = 0; row < table->topics.rows; row++) {
         strip.low = isfinite(scores[row]) ? MIN(strip.low, scores[row]) : strip.low;
         strip.high = isfinite(scores[row]) ? MAX(strip.high, scores[row]) : strip.high;
     }
-    return strip;
+    return strip.low < strip.high ? strip : (struct strip){0};
 }
 
 static double strip_position(const struct strip *strip, double score)
@@ -170,7 +170,7 @@ void page_write_summary(const struct score_table *table, const struct table_styl
     struct strip strip = strip_of(table);
     int *decimals =
         add_titles(out, "models", sheet, MODEL_DIGITS - has_several_runs(table), NULL, style);
-    if (strip.low < strip.high)
+    if (strip.scores)
         add_strip_title(out, &strip, style);
     buf_add(out, SPAN("</tr></thead>\n<tbody>\n"));
     for (size_t row = 0; row < sheet->rows; row++) {
@@ -179,7 +179,7 @@ void page_write_summary(const struct score_table *table, const struct table_styl
             add_cell(out, sheet->columns.items[i], row, decimals[i], style);
             buf_add(out, SPAN("</td>"));
         }
-        if (strip.low < strip.high)
+        if (strip.scores)
             add_strip(out, &strip, table, row);
         buf_add(out, SPAN("</tr>\n"));
         output_rows_done();

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include <math.h>
 
-#include "base/number.h"
 #include "topic/table/file_names.h"
 #include "topic/table/score_legend.h"
 
@@ -19,13 +18,17 @@ static void add_named_columns(struct sheet *sheet, struct span names, char separ
         sheet_add_column(sheet, span_trim(name), COLUMN_LABEL);
 }
 
-static void add_columns(struct sheet *sheet, const struct reader *reader, const char *names)
+static void add_columns(struct sheet *sheet, const struct reader *reader,
+                        const struct table_input *input)
 {
-    const struct record *first = reader_first(reader), *header = reader_header(reader);
+    const char *names = input->names;
+    const struct record *first = reader_first(reader), *header = reader_names(reader);
     if (!names) {
-        double score;
-        if (parse_real(record_field(header, header->fields - 2), &score))
-            fail_at(header->at, "this line is a topic, not a header; give --names in place of -H");
+        if (!header && !input->stream.header)
+            fail_usage("the scores need names: give -H if they have a header, else --names");
+        if (!header || parse_real(record_field(header, header->fields - 2), &(double){0}))
+            fail_at((header ? header : first)->at,
+                    "this line is a topic, not a header; give --names in place of -H");
         add_named_columns(sheet, header->line, '\t');
         return;
     }
@@ -107,7 +110,7 @@ static void find_scores(struct score_table *table, const place_array *places, st
     }
     const struct column *words = sheet_find_column(&table->topics, SPAN("words"));
     if (words && words != columns[last])
-        fail_at(first, "the words are not the last field; give --text words");
+        fail_at(first, "the words must come last; move them there with --text and their number");
     if (legend_of(columns[last]->name)->meaning)
         fail_at(first, "the last field must be the words, but it is named %s", columns[last]->name);
     if (!found)
@@ -168,7 +171,7 @@ void score_table_read(struct score_table *table, const struct table_input *input
     struct reader *reader = reader_open(input->stream);
     if (!reader_first(reader))
         fail_at((struct place){reader_name(reader), 0}, "there are no topics");
-    add_columns(sheet, reader, input->names);
+    add_columns(sheet, reader, input);
     if (input->by)
         choose_model_labels(table, reader, input->by);
     place_array places = {0};

@@ -101,8 +101,9 @@ static bool takes_median(const struct column *scores)
 static bool rank_topics(struct summariser *work, struct column *scores)
 {
     size_t rows = scores->values.len, fewest = SIZE_MAX, most = 0;
-    for (size_t row = scores->word_counts.len; row < rows; row++)
-        ARRAY_PUSH(scores->word_counts, work->words.topics.items[row].word_count);
+    while (scores->word_counts.len < work->words.topics.len)
+        ARRAY_PUSH(scores->word_counts,
+                   work->words.topics.items[scores->word_counts.len].word_count);
     struct merit *merits = topic_merits(scores);
     scores->ranks = ranks_of(merits, rows);
     for (size_t row = 0; row < rows; row++) {
