@@ -36,20 +36,11 @@ static size_t count_byte(const char *text, size_t len, char byte)
 
 static size_t find_all(const char *text, size_t len, char byte, uint32_t *offsets)
 {
-    const uint64_t top_bit = (uint64_t)1 << 63;
-    size_t count = 0;
-    for (size_t at = 0; at < len; at += 64) {
-        uint64_t found = mask64_equal(text + at, byte) & low_bits(len - at);
-        uint32_t *out = offsets + count;
-        count += (size_t)__builtin_popcountll(found);
-        // Writing a fixed number, some of them spare, saves a mispredicted branch a block.
-        do {
-#pragma GCC unroll 16
-            for (int i = 0; i < 16; i++, found &= found - 1)
-                *out++ = (uint32_t)at + (uint32_t)__builtin_ctzll(found | top_bit);
-        } while (found);
-    }
-    return count;
+    uint32_t *out = offsets;
+    for (size_t at = 0; at < len; at += 64)
+        out =
+            write_bit_places(out, mask64_equal(text + at, byte) & low_bits(len - at), (uint32_t)at);
+    return (size_t)(out - offsets);
 }
 
 static inline vec_i8 is_tail(vec_u8 bytes)

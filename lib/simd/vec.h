@@ -84,3 +84,17 @@ static inline uint64_t low_bits(size_t count)
 {
     return count >= 64 ? UINT64_MAX : ((uint64_t)1 << count) - 1;
 }
+
+// Writes `base` plus the place of each set bit, and returns the end of them. Writing a fixed
+// number, up to 16 of them spare, saves a mispredicted branch a block.
+static inline uint32_t *write_bit_places(uint32_t *out, uint64_t bits, uint32_t base)
+{
+    const uint64_t top_bit = (uint64_t)1 << 63;
+    uint32_t *end = out + __builtin_popcountll(bits);
+    do {
+#pragma GCC unroll 16
+        for (int i = 0; i < 16; i++, bits &= bits - 1)
+            *out++ = base + (uint32_t)__builtin_ctzll(bits | top_bit);
+    } while (bits);
+    return end;
+}

@@ -64,6 +64,8 @@ def write(path, lines):
         ("She had renal failure (RF,n=3).", "RF", "renal failure"),
         ("She had renal failure (RF (n = 3)).", "RF", "renal failure"),
         ('She had "renal failure" (RF).', "RF", "renal failure"),
+        ("At the ataxia-telangiectasia (AT) locus.", "AT", "ataxia-telangiectasia"),
+        ("Ten with Prader-Willi syndrome (PWS).", "PWS", "Prader-Willi syndrome"),
         ("Gout (rare) flares (RF).", "RF", "RF"),
         ("Angelman syndrome (AS) is rare.", "gout as such", "gout as such"),
         ("Renal colic. Failure (RF) is rare.", "RF", "RF"),
@@ -156,13 +158,16 @@ def test_long_and_odd_documents(tool):
     assert [row[-2] for row in rows(done.out)] == ["C06", "C07"] * 2000
 
 
-def test_tokenised_documents_and_a_missing_header_are_pointed_out():
+def test_tokenised_documents_are_pointed_out():
     notes = EXAMPLE_DATA / "notes.tsv"
     assert "raw text" in run(f"cand-cos -d {TERMS} --docs <(tokenize {notes})", "n2\tRF\n").err
     assert not run(f"cand-cos -d {TERMS} --docs {notes}", "n2\tRF\n").err
-    mention = "doc\ttext\nn1\tgout\n"
-    fails(f"cand-cos -H -d {TERMS} --docs {notes}", "not a header", stdin=mention)
-    fails(f"cand-cos -H -d {TERMS} --docs <(head -n 1 {notes})", "is a header", stdin=mention)
+
+
+def test_documents_without_labels_are_named_by_their_lines():
+    write("docs", ["Rheumatic fever (RF).", "", "In renal failure (RF)."])
+    found = rows(run(f"cand-cos -d {TERMS} --docs docs -k 1", "3\tRF\n1\tRF\n").out)
+    assert [row[-2] for row in found] == ["C06", "C07"]
 
 
 @pytest.mark.parametrize("tool", ["cand-cos", "cand-emb -v vectors", "cand-best"])

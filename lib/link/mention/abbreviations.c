@@ -144,7 +144,7 @@ static const char *item_end(const char *start, const char *limit)
 // The word before a bracket, if it could be the short form of what the bracket holds.
 static struct span short_form_before(struct span before)
 {
-    struct clause clause;
+    struct clause clause = {0};
     clause_read(&clause, before, 1);
     struct span word = clause.count ? clause_words(&clause, 1) : SPAN("");
     return could_be_short_form(word) ? word : SPAN("");
@@ -264,7 +264,7 @@ void abbreviations_find(struct abbreviations *found, struct abbreviator *scratch
 {
     scratch->terms = terms;
     abbreviations_in_brackets(found, scratch, text,
-                              &(struct name_source){longest_listed_name, scratch});
+                              &(struct name_source){longest_listed_name, scratch, false});
     spell_out_acronyms(&(struct search){found, scratch, NULL}, text);
 }
 

@@ -1,5 +1,6 @@
 #include "link/mention/documents.h"
 
+#include "base/number.h"
 #include "run/threads.h"
 
 enum {
@@ -44,14 +45,19 @@ void document_release(struct document *document)
 
 static void read_texts(struct documents *documents, struct reader *reader)
 {
+    struct buf line = {0};
     for (struct record record; reader_next(reader, &record);) {
-        if (record.fields < 2)
-            fail_at(record.at, "a document for --docs needs its id and a tab before its text");
-        uint32_t number = strtab_add(&documents->ids, document_id(&record));
+        line.len = 0;
+        documents->by_line = record.fields < 2;
+        if (documents->by_line)
+            buf_add_count(&line, record.at.line);
+        uint32_t number =
+            strtab_add(&documents->ids, line.len ? buf_span(&line) : document_id(&record));
         if (number == documents->list.len)
             ARRAY_PUSH(documents->list, (struct document){0});
         add_record(&documents->list.items[number], &record);
     }
+    buf_release(&line);
 }
 
 static bool look_tokenised(const struct documents *documents)
@@ -81,7 +87,7 @@ void documents_load(struct documents *documents, struct stream stream,
 {
     struct reader *reader = reader_open(stream);
     documents->file_name = reader_name(reader);
-    documents->has_header = stream.header;
+
     read_texts(documents, reader);
     reader_close(reader);
     if (look_tokenised(documents))
@@ -102,11 +108,14 @@ uint32_t document_of(const struct documents *documents, const struct record *men
         fail_at(mention->at,
                 "with --docs, a mention needs its document's id and a tab before its text");
     uint32_t number = strtab_find(&documents->ids, document_id(mention));
+    if (number == STRTAB_NONE && documents->by_line)
+        fail_at((struct place){documents->file_name, 1},
+                "a document needs its id and a tab before its text, since the mentions name %s, "
+                "which is no document's line number",
+                quoted(document_id(mention)).text);
     if (number == STRTAB_NONE)
-        fail_at(mention->at,
-                "document %s is not in %s; a mention's first field names its document%s",
-                quoted(document_id(mention)).text, documents->file_name,
-                documents->has_header ? ", and with -H that file's first line is a header" : "");
+        fail_at(mention->at, "document %s is not in %s; a mention's first field names its document",
+                quoted(document_id(mention)).text, documents->file_name);
     return number;
 }
 

@@ -24,13 +24,13 @@ static inline struct span document_body(const struct document *document)
 // Empty when zeroed. Threads share it.
 struct documents {
     const char *file_name;
-    bool has_header;
+    bool by_line; // they have no labels, so their line numbers name them
     struct strtab ids;
     ARRAY(struct document) list;
 };
 
 // A record's first label is its document's id, and all its other fields are text. Records with the
-// same id are one document.
+// same id are one document. One with no label is named by its line number.
 void documents_load(struct documents *documents, struct stream stream,
                     const struct terminology *terms, size_t threads);
 // The number of the document that the mention's first label names. Fails if there is none.

@@ -92,24 +92,29 @@ static bool follows_a_letter(struct span text, const char *at)
     return unicode_kind(utf8_next(&at)) != UNICODE_OTHER;
 }
 
-// Whether the last words have just these initials, in any order, as when the short form is Latin.
-static bool has_initials(struct long_form_finder *finder, const struct letters *letters,
-                         const struct clause *clause)
+// The last words, or parts of hyphenated ones, may have just these initials, in any order, as when
+// the short form is Latin. Returns where they start, or NULL.
+static const char *match_initials(struct long_form_finder *finder, const struct letters *letters,
+                                  struct span text)
 {
-    if (clause->count < letters->count)
-        return false;
+    const char *at = span_end(text);
     unsigned taken = 0;
-    for (size_t word = 0; word < letters->count; word++) {
-        const char *start = clause->starts[word], *end = word ? clause->starts[word - 1] - 1 : NULL;
+    for (size_t part = 0; part < letters->count; part++) {
+        while (at > text.data && (at[-1] == ' ' || at[-1] == '-'))
+            at--;
+        const char *end = at;
+        while (at > text.data && at[-1] != ' ' && at[-1] != '-')
+            at--;
+        if (end - at < INITIALLED_BYTES_LEAST)
+            return NULL;
         size_t i = 0;
-        while (i < letters->count &&
-               (taken >> i & 1 || !is_letter(finder, start, letters->each[i])))
+        while (i < letters->count && (taken >> i & 1 || !is_letter(finder, at, letters->each[i])))
             i++;
-        if (i == letters->count || (end ? end : clause->end) - start < INITIALLED_BYTES_LEAST)
-            return false;
+        if (i == letters->count)
+            return NULL;
         taken |= 1U << i;
     }
-    return true;
+    return at;
 }
 
 // Schwartz and Hearst (2003): from the end, the letters come in order, and the first starts a word.
@@ -134,13 +139,9 @@ static const char *match_letters(struct long_form_finder *finder, const struct l
     return at;
 }
 
-// The fewest whole words that hold the letters. They can't start with a remark in brackets.
-static struct span words_with_letters(struct long_form_finder *finder,
-                                      const struct letters *letters, const struct clause *clause,
-                                      size_t lacking)
+// The whole words from `first` on; nothing if that is NULL, or in a remark in brackets.
+static struct span words_from(const struct clause *clause, const char *first)
 {
-    const char *first =
-        match_letters(finder, letters, clause_words(clause, clause->count), lacking);
     if (!first)
         return (struct span){0};
     size_t count = 1;
@@ -165,7 +166,10 @@ static struct span loose_long_form(struct long_form_finder *finder, const struct
             longest = name;
     for (size_t i = 1; letters->count >= NEAR_LETTERS_LEAST && i + 1 < letters->count; i++) {
         bool is_digit = letters->each[i] <= '9'; // a number is never left out
-        struct span words = is_digit ? longest : words_with_letters(finder, letters, clause, i);
+        struct span words =
+            is_digit ? longest
+                     : words_from(clause, match_letters(finder, letters,
+                                                        clause_words(clause, clause->count), i));
         if (words.len > longest.len)
             return words;
     }
@@ -178,19 +182,28 @@ struct span find_long_form(struct long_form_finder *finder, struct span short_fo
     struct letters letters = letters_of(finder, short_form);
     if (letters.count < 2)
         return (struct span){0};
-    struct clause clause, wide_clause;
+    struct clause clause = {0}, wide_clause;
     clause_read(&clause, before, letters.count + MIN(letters.count, SPARE_WORDS_MOST));
-    if (has_initials(finder, &letters, &clause))
-        return clause_words(&clause, letters.count);
+    if (!clause.count)
+        return (struct span){0};
+    struct span window = clause_words(&clause, clause.count);
+    struct span words = words_from(&clause, match_initials(finder, &letters, window));
 
     // Brackets hold ordinary words too, so a word in lower case must be just the initials.
-    if (!letters.has_capital || !clause.count)
-        return (struct span){0};
-    struct span words = words_with_letters(finder, &letters, &clause, 0);
+    if (words.len || !letters.has_capital)
+        return words;
+    words = words_from(&clause, match_letters(finder, &letters, window, 0));
 
     // A numbered short form, as in "long QT syndrome (LQT3)", says more than the name before it.
-    if (words.len || !names || is_ascii_digit(short_form.data[short_form.len - 1]))
+    if (words.len || !names)
         return words;
+    if (is_ascii_digit(short_form.data[short_form.len - 1])) {
+        while (letters.count > 2 && letters.each[letters.count - 1] <= '9')
+            letters.count--;
+        return names->ignores_numbers
+                   ? words_from(&clause, match_letters(finder, &letters, window, 0))
+                   : words;
+    }
     clause_read(&wide_clause, before, NAME_WORDS_MOST);
     return loose_long_form(finder, &letters, &clause, names->longest(names->context, &wide_clause));
 }

@@ -30,6 +30,7 @@ struct name_source {
     // The longest name that ends where the clause does, or nothing.
     struct span (*longest)(void *context, const struct clause *clause);
     void *context;
+    bool ignores_numbers; // a short form's last digits need not be in its long form
 };
 
 // Scratch memory, one for each thread; ready when zeroed.

@@ -1,0 +1,27 @@
+// Where the known mentions lie in their documents: what a finder is trained on.
+#pragma once
+
+#include "link/mention/documents.h"
+
+struct known_span {
+    uint32_t document;
+    uint32_t start, end; // in bytes of the document's body
+};
+
+// Empty when zeroed.
+struct known_spans {
+    ARRAY(struct known_span) list;
+    enum {
+        OFFSETS_UNSEEN,
+        OFFSETS_ABSENT,
+        OFFSETS_GIVEN
+    } offsets;
+    uint32_t document;        // the last one used, plus 1
+    ARRAY(uint32_t) bytes_at; // each of its code points, and its end
+};
+
+// Takes a known mention. The first one tells whether they have offsets, as doc⇥start⇥end⇥…⇥text.
+// Fails, and names the likely cause, if the text is not at its offsets.
+void known_spans_add(struct known_spans *spans, const struct documents *documents,
+                     const struct record *mention);
+void known_spans_release(struct known_spans *spans);

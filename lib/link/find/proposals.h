@@ -1,0 +1,54 @@
+// The finder's second stage. The tagger sees a few tokens at a time, and proposes spans; each is
+// then judged with the whole document in view: by its other occurrences, its long form, its rivals.
+#pragma once
+
+#include "link/find/token_features.h"
+
+struct proposal {
+    struct token_range tokens;
+    uint32_t phrase; // proposals with the same words share it
+    double tagged;   // its probability by the tagger
+    double judged;   // and by the second stage
+};
+
+// The occurrences of one run of words.
+struct proposed_phrase {
+    uint32_t count;
+    double sum, most;   // of their probabilities
+    double sum_covered; // of the probabilities that they lie in a mention
+};
+
+// One for each thread; ready when zeroed.
+struct proposals {
+    ARRAY(struct proposal) list; // by first token, and then by last
+    struct strtab phrases;       // by a hash of their words' forms
+    ARRAY(struct proposed_phrase) phrase_totals;
+    struct lattice lattice;
+    ARRAY(double) gains;
+    ARRAY(uint32_t) choices;
+};
+
+// A feature of a span counts by its value.
+struct span_features {
+    size_t count;
+    feature items[FEATURES_MOST];
+    float values[FEATURES_MOST];
+    float base; // the tagger's log-odds, which the weights correct
+};
+
+// `scores` are the tagger's, for each token of the text that the reader holds.
+void proposals_make(struct proposals *proposals, const struct feature_reader *reader,
+                    const tag_scores *scores);
+void proposal_features(const struct proposals *proposals, const struct feature_reader *reader,
+                       size_t number, struct span_features *features);
+// Once they are judged: the best set that does not overlap, of those with at least this
+// probability.
+void proposals_choose(struct proposals *proposals, size_t token_count, double least,
+                      struct token_ranges *chosen);
+void proposals_release(struct proposals *proposals);
+
+// The feature whose weight a model adds to LEAST_DEFAULT.
+#define LEAST_FEATURE feature_of(0, 1)
+#define LEAST_DEFAULT 0.4
+
+double logistic(double log_odds);
