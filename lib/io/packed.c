@@ -28,7 +28,7 @@ struct table_row {
     uint64_t size;
 };
 
-struct block_writer {
+struct packed_writer {
     struct outfile *file;
     struct buf waiting;
     uint64_t size;
@@ -40,34 +40,44 @@ static uint64_t round_up(uint64_t size, uint64_t unit)
     return (size + unit - 1) / unit * unit;
 }
 
-static void write_blocks(struct block_writer *writer)
+static void write_blocks(struct packed_writer *writer, struct span blocks)
 {
-    for (size_t at = 0; at < writer->waiting.len; at += PACKED_BLOCK)
+    for (size_t at = 0; at < blocks.len; at += PACKED_BLOCK)
         ARRAY_PUSH(writer->checksums,
-                   hash_bytes(writer->waiting.data + at, PACKED_BLOCK, writer->checksums.len));
-    outfile_write(writer->file, buf_span(&writer->waiting));
-    writer->waiting.len = 0;
+                   hash_bytes(blocks.data + at, PACKED_BLOCK, writer->checksums.len));
+    outfile_write(writer->file, blocks);
 }
 
 // Adds the bytes, or zeros if there are none.
-static void put(struct block_writer *writer, const void *bytes, size_t count)
+static void put(struct packed_writer *writer, const void *bytes, size_t count)
 {
     for (size_t done = 0, step; done < count; done += step) {
         step = MIN(count - done, WRITE_BYTES - writer->waiting.len);
+        if (bytes && step == WRITE_BYTES) {
+            write_blocks(writer, (struct span){(const char *)bytes + done, step});
+            continue;
+        }
         char *to = buf_reserve(&writer->waiting, step);
         if (bytes)
             memcpy(to, (const char *)bytes + done, step);
         else
             memset(to, 0, step);
         writer->waiting.len += step;
-        if (writer->waiting.len == WRITE_BYTES)
-            write_blocks(writer);
+        if (writer->waiting.len == WRITE_BYTES) {
+            write_blocks(writer, buf_span(&writer->waiting));
+            writer->waiting.len = 0;
+        }
     }
     writer->size += count;
 }
 
-void packed_write(const char *path, const char *kind, uint32_t version,
-                  const struct packed_part *parts, size_t count)
+static uint64_t checked_size_for(uint64_t end)
+{
+    return round_up(end + BUF_SLACK, PACKED_BLOCK);
+}
+
+struct packed_writer *packed_begin(const char *path, const char *kind, uint32_t version,
+                                   const struct packed_part *parts, size_t count)
 {
     struct header header = {.version = version, .section_count = (uint32_t)count};
     memcpy(header.magic, PACKED_MAGIC.data, sizeof header.magic);
@@ -80,23 +90,42 @@ void packed_write(const char *path, const char *kind, uint32_t version,
         table[i].size = parts[i].size;
         end = table[i].offset + table[i].size;
     }
-    header.checked_size = round_up(end + BUF_SLACK, PACKED_BLOCK);
+    header.checked_size = checked_size_for(end);
 
-    struct block_writer writer = {.file = outfile_open(path)};
-    put(&writer, &header, sizeof header);
-    put(&writer, table, count * sizeof *table);
-    for (size_t i = 0; i < count; i++) {
-        put(&writer, NULL, table[i].offset - writer.size);
-        put(&writer, parts[i].data, parts[i].size);
-    }
-    put(&writer, NULL, header.checked_size - writer.size);
-    write_blocks(&writer);
-    outfile_write(writer.file, (struct span){(const char *)writer.checksums.items,
-                                             writer.checksums.len * sizeof(uint64_t)});
-    outfile_commit(writer.file);
-    buf_release(&writer.waiting);
-    free(writer.checksums.items);
+    struct packed_writer *writer = NEW(struct packed_writer);
+    writer->file = outfile_open(path);
+    put(writer, &header, sizeof header);
+    put(writer, table, count * sizeof *table);
     free(table);
+    return writer;
+}
+
+void packed_put(struct packed_writer *writer, const struct packed_part *parts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        put(writer, NULL, round_up(writer->size, SECTION_ALIGNMENT) - writer->size);
+        put(writer, parts[i].data, parts[i].size);
+    }
+}
+
+void packed_end(struct packed_writer *writer)
+{
+    put(writer, NULL, checked_size_for(writer->size) - writer->size);
+    write_blocks(writer, buf_span(&writer->waiting));
+    outfile_write(writer->file, (struct span){(const char *)writer->checksums.items,
+                                              writer->checksums.len * sizeof(uint64_t)});
+    outfile_commit(writer->file);
+    buf_release(&writer->waiting);
+    free(writer->checksums.items);
+    free(writer);
+}
+
+void packed_write(const char *path, const char *kind, uint32_t version,
+                  const struct packed_part *parts, size_t count)
+{
+    struct packed_writer *writer = packed_begin(path, kind, version, parts, count);
+    packed_put(writer, parts, count);
+    packed_end(writer);
 }
 
 void packed_fail(const struct packed *file, const char *cause)

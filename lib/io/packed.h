@@ -39,6 +39,12 @@ struct packed_part {
 // Replaces the file only once it is whole.
 void packed_write(const char *path, const char *kind, uint32_t version,
                   const struct packed_part *parts, size_t count);
+// The same in steps, so that the parts need not all be in memory at once: their names and sizes,
+// then their data, in that order and any number at a time.
+struct packed_writer *packed_begin(const char *path, const char *kind, uint32_t version,
+                                   const struct packed_part *parts, size_t count);
+void packed_put(struct packed_writer *writer, const struct packed_part *parts, size_t count);
+void packed_end(struct packed_writer *writer);
 
 // Maps the source, or reads it if it is a pipe, and closes it. Fails unless the file is of this
 // kind, in a version from 1 to `newest_version`.
