@@ -35,8 +35,13 @@ struct span span_cut_last(struct span *rest, char separator)
 
 size_t span_code_points(struct span utf8)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < utf8.len; i++)
-        count += !is_utf8_tail(utf8.data[i]);
-    return count;
+    const uint64_t low_bits = 0x0101010101010101;
+    size_t tails = 0, at = 0;
+    for (uint64_t word; at + sizeof word <= utf8.len; at += sizeof word) {
+        memcpy(&word, utf8.data + at, sizeof word);
+        tails += (word >> 7 & ~word >> 6 & low_bits) * low_bits >> 56; // sums the bytes
+    }
+    for (; at < utf8.len; at++)
+        tails += is_utf8_tail(utf8.data[at]);
+    return utf8.len - tails;
 }

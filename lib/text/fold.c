@@ -95,10 +95,30 @@ static inline size_t space_length(const char *text)
     return wide ? 3 : 0;
 }
 
+// Whether it is ASCII with no white space but single spaces within, as most names are.
+static bool is_plainly_spaced(struct span text)
+{
+    const uint64_t ones = 0x0101010101010101, high_bits = ones << 7;
+    uint64_t odd = 0, space_before = 0x80;
+    for (size_t at = 0; at < text.len; at += sizeof(uint64_t)) {
+        uint64_t word, left = text.len - at;
+        memcpy(&word, text.data + at, sizeof word);
+        uint64_t inside = left < sizeof word ? high_bits >> 8 * (sizeof word - left) : high_bits;
+        // Adding sets the high bit of each ASCII byte from a given one up.
+        uint64_t spaces = ~(word + (0x80 - '!') * ones) & inside;
+        odd |= (word | ~(word + (0x80 - ' ') * ones)) & inside;
+        odd |= spaces & (spaces << 8 | space_before);
+        space_before = spaces >> 56;
+    }
+    return !odd && text.len && text.data[text.len - 1] != ' ';
+}
+
 void fold_name(struct folder *folder, struct span text, struct buf *out)
 {
     size_t start = out->len, kept = start;
     fold_text(folder, text, out);
+    if (is_plainly_spaced(span_skip(buf_span(out), start)))
+        return;
     char *bytes = out->data;
     bool after_space = true;
     for (size_t at = start, end = out->len; at < end;) {
