@@ -11,7 +11,7 @@ int main(int argc, char **argv)
         GRAM_OPTIONS(&grams),
         SHAPES_OPTION(&grams),
         OPTION_FLAG(0, "pack", &pack, "write a binary index, which opens at once"),
-        OPTION_TEXT('o', "output", "FILE", &path, "write to this file, whole or not at all"),
+        OPTION_OUTPUT('o', "output", &path, "write to this file, whole or not at all"),
         OPTIONS_END,
     };
     const struct tool tool = {
@@ -20,6 +20,7 @@ int main(int argc, char **argv)
         .summary = "Index a terminology: for cand-cos with --gram, for cand-skip with --shapes,\n"
                    "and with neither, for both.",
         .example = "ngram-index --gram 3 --pack -o medic.pack medic.tsv",
+        .takes = TAKES_AS_TEXT,
         .options = options,
     };
     struct cli cli = cli_parse(&tool, argc, argv);

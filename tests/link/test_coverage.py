@@ -176,6 +176,23 @@ def test_an_id_without_its_prefix_must_be_clear():
     assert column(command, "status", "2\tcold\n") == ["not-found"]
 
 
+@pytest.mark.parametrize("first", ["", "-H"])
+@pytest.mark.parametrize("second", ["", "-H"])
+@pytest.mark.parametrize(
+    "mentions",
+    [
+        "mention\tgold\ngout\tC1\nflu\tC1\n",
+        "gold\tmention\tnote\nC1\tgout\ta\nC1\tflu\tb\n",
+        "C1\tthe gout of the big toe\nC1\tflu\n",
+    ],
+)
+def test_a_header_picks_the_columns_of_mentions(mentions, first, second):
+    Path("terms.tsv").write_text("C1\tgout\nC2\tflu\n")
+    command = f"cand-cos {first} -d terms.tsv | coverage {second} -k 1"
+    assert column(command, "coverage", mentions) == ["0.5"]
+    assert column(command, "mentions", mentions) == ["2"]
+
+
 def test_mentions_with_no_gold_are_not_misses():
     golds = ["D1", "NA", "NIL", "CUI-less", "-1", "", "-", "-1|-1"]
     done = run("coverage", "".join(f"{gold}\ta\t1\t1\tD1\ta\n" for gold in golds))
@@ -218,7 +235,7 @@ def test_per_mention_with_answers():
         ("D1\tgout\n", ":1: expected candidates"),
         ("a\t1\t1\tD1\ta\n", "no gold ids"),
         ("-1\ta\t1\t1\tD1\ta\n", "no mention has a gold id"),
-        ("g\tt\trank\tscore\tids\tname\n", "give -H"),
+        ("g\tt\trank\tscore\tids\tname\n", "no candidates"),
         ("D1\ta\t2\t1\tD1\ta\n", ":1: rank 2 does not follow"),
         ("D1\ta\t1\t1\tD1\ta\nD1\ta\t3\t1\tD1\ta\n", ":2: rank 3 does not follow"),
         ("D1\ta\t1\t1\tD1\ta\nD1\tb\t2\t1\tD1\ta\n", ":2: rank 2 does not follow"),

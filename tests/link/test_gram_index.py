@@ -11,7 +11,7 @@ from gram_oracle import ngrams
 from harness import EXAMPLE_DATA, ROOT, fails, rows, run, run_everywhere
 from test_gram_search import random_names, write_lines
 
-# Written by the first release, with SETTINGS. Never make them again: users have such files.
+# Written by each version of the format, with SETTINGS. Never make them again: users have such files.
 KEPT = ROOT / "tests" / "indexes"
 SETTINGS = "--gram 4 --pad --shapes 2:1"
 TERMS = EXAMPLE_DATA / "terminology.tsv"
@@ -101,14 +101,14 @@ def test_rows_of_one_name_merge_and_keep_which_came_first():
     terms = "D1\tGout\nD1\tpodagra\nD2| A2 |\tPODAGRA\nD2\tgout \nD1\tgout\nD3\t\u00ad\n"
     assert rows(run("ngram-index --pack -o packed && ngram-index packed", terms).out)[1:5] == [
         ["name", "D1", "Gout"],
-        ["synonym", "D2", "Gout"],
+        ["synonym", "D2", "gout"],
         ["synonym", "D1", "podagra"],
-        ["name", "D2|A2", "podagra"],
+        ["name", "D2|A2", "PODAGRA"],
     ]
 
 
-@pytest.mark.parametrize("name", ["version-1.idx", "version-1.pack"])
-def test_indexes_of_the_first_version_still_open(name):
+@pytest.mark.parametrize("name", ["version-1.idx", "version-1.pack", "version-2.pack"])
+def test_indexes_of_every_version_still_open(name):
     mentions = "ataxia telangectasia\nrf\nмигрень\ngout\\gout\n123\n499\n"
     expected = answers(KEPT / "terminology.tsv", mentions, "--gram 4 --pad", "--shapes 2:1")
     assert answers(KEPT / name, mentions) == expected
@@ -193,7 +193,7 @@ def test_one_query_does_not_read_a_packed_index_whole():
 
 
 def test_senseless_packed_sections_never_crash():
-    whole = (KEPT / "version-1.pack").read_bytes()
+    whole = (KEPT / "version-2.pack").read_bytes()
     rng = random.Random(4)
     for name, (offset, size) in [*sections(whole).items(), ("header", (24, 400))]:
         for word in (b"\xff\xff\xff\xff", b"\0\0\0\0", b"\xff\xff\xff\x7f", b"\x01\x02\0\0"):
@@ -202,7 +202,7 @@ def test_senseless_packed_sections_never_crash():
                 bad[at : at + 4] = word
             Path("bad").write_bytes(sealed(bad))
             tools = ["cand-skip"] if "skip" in name else ["cand-cos", "cand-cos --weight tfidf"]
-            for tool in tools:
+            for tool in ["cand-cos --min .5"] if "bundle" in name else tools:
                 done = run(f"{tool} -d bad {KEPT}/terminology.tsv", status=None)
                 assert done.returncode == 0 or (done.returncode == 1 and "bad: " in done.err)
 

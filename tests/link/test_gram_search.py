@@ -89,23 +89,31 @@ def test_a_terminology_of_several_tiles_equals_brute_force(measure):
         check(command, mentions, [cut_off(hits, measure, k, least) for hits in ranked])
 
 
-def test_tiles_that_rare_grams_rule_out_hold_no_hit():
-    """High thresholds on many names take that short cut; a low one never does."""
+def check_bundles(section, searches, runner):
+    """A packed index has bundles, and a TSV one has none."""
+    run("ngram-index --gram 3 --pack -o packed names && ngram-index -o plain packed")
+    assert section in Path("packed").read_bytes()[:4096]
+    for options in searches:
+        expected = run(f"cand-cos -d plain --digits 17 {options.format(j='')} mentions").out
+        assert runner(f"cand-cos -d packed --digits 17 {options} mentions").out == expected
+
+
+@pytest.mark.parametrize(("words", "letters"), [(300, 20), (9000, 900)])
+def test_bundles_change_no_result(words, letters):
+    """The second has more features than 16 bits can number."""
     rng = random.Random(6)
-    words = ["".join(rng.choices(LETTERS, k=rng.randint(2, 7))) for _ in range(3000)]
-    stems = [" ".join(rng.choices(words, k=3)) for _ in range(30_000)]
-    names = [stem + ending for stem in stems for ending in ("", "a", "bc", " def")]
-    mentions = names[::1500] + [misspelt(rng, name) for name in rng.sample(names, 300)]
+    alphabet = [chr(0x4E00 + i) for i in range(letters)]
+    stems = ["".join(rng.choices(alphabet, k=rng.randint(2, 9))) for _ in range(words)]
+    names = ["".join(rng.choices(stems, k=3)) for _ in range(9001)] + ["".join(stems[:200])]
     write_lines("names", names)
-    run("ngram-index --gram 3 --pack -o packed names")
-    search = functools.partial(run, stdin="\n".join(mentions))
-    all_hits = rows(search("cand-cos -d packed --digits 17 --min .3").out)
-    for least in (1, 0.9, 0.8, 0.7):
-        hits = rows(search(f"cand-cos -d packed --digits 17 --min {least}").out)
-        expected = [row for row in all_hits if float(row[2] or 0) >= least]
-        assert [row for row in hits if row[2]] == expected
-    best = rows(search("cand-cos -d packed --digits 17 -k 2").out)
-    assert best == [row for row in all_hits if row[1] in ("1", "2")]
+    write_lines("mentions", [misspelt(rng, name) for name in names[::-100]] + stems[:9])
+    searches = ["{j} --min .5", "{j} --min .6 --measure dice -k 2"]
+    check_bundles(b"bundle-rows", searches, run_everywhere)
+
+
+def test_a_large_index_is_bundled_for_every_measure():
+    run("seq 7 37 9990000 > names; seq 5 333331 19990000 > mentions")
+    check_bundles(b"gram-rows", ["--weight tfidf", "--measure overlap -k 3", "--min .7"], run)
 
 
 @pytest.mark.parametrize(

@@ -81,6 +81,14 @@ def test_spans_without_ids(found):
     assert "has no ids" in done.err
 
 
+@pytest.mark.parametrize("option", ["", "-H"])
+def test_headers(option):
+    Path("gold.tsv").write_text("doc\tstart\tend\tmention\tgold\nd\t5\t9\tgout\tA\n")
+    Path("terms.tsv").write_text("A\tgout\n")
+    for found in ("cat gold.tsv", "cand-cos -H -d terms.tsv gold.tsv"):
+        assert set(counts(f"{found} | span-score {option} gold.tsv").values()) == {(1, 1, 1)}
+
+
 def test_nothing_found():
     write("gold.tsv", [("d", 5, 9, "A", "gout")])
     assert {tuple(row[1:4]) for row in rows(run("span-score --no-header gold.tsv").out)} == {

@@ -1,14 +1,5 @@
 #include "link/candidates/candidates.h"
 
-struct reader *candidates_open(struct source *source, struct stream stream)
-{
-    struct reader *reader = reader_adopt(source, stream);
-    const struct record *header = reader_header(reader);
-    if (header && header->fields > CANDIDATE_FIELDS)
-        ranked_check_header(header->at, record_field(header, header->fields - CANDIDATE_FIELDS));
-    return reader;
-}
-
 bool candidate_parse(const struct record *record, struct span likely_mention,
                      struct candidate *candidate)
 {

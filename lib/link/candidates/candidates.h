@@ -11,9 +11,6 @@ enum {
 // For the writers of io/ranked.h.
 #define CANDIDATE_COLUMNS "ids\tname"
 
-// As reader_adopt, but fails if the header that -H promises is a candidate.
-struct reader *candidates_open(struct source *source, struct stream stream);
-
 struct candidate {
     struct span mention; // a tab after each field
     uint64_t rank;

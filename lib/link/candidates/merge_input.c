@@ -35,7 +35,7 @@ struct merge_input *merge_input_open(struct stream inputs)
     struct source **sources = source_open_all(paths, input->count);
     for (size_t i = 0; i < input->count; i++) {
         inputs.path = paths[i];
-        input->streams[i].reader = candidates_open(sources[i], inputs);
+        input->streams[i].reader = reader_adopt(sources[i], inputs);
     }
     free(sources);
     return input;

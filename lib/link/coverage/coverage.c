@@ -101,8 +101,8 @@ static void add_mention_header(const struct coverage_options *options, const str
 {
     size_t labels = reader_first(reader)->fields - CANDIDATE_FIELDS - 1;
     for (size_t i = 0; i <= labels; i++) {
-        if (reader_header(reader))
-            buf_add_field(out, record_field(reader_header(reader), i), '\t');
+        if (reader_names(reader))
+            buf_add_field(out, record_field(reader_names(reader), i), '\t');
         else if (i == gold_field || i == labels)
             buf_printf(out, "%s\t", i == labels ? "text" : "gold");
         else
@@ -161,8 +161,7 @@ void coverage_report(const struct coverage_options *options, struct score_format
         id_concepts_build(&run.concepts, &run.terms);
     }
 
-    struct reader *reader =
-        candidates_open(source_open(stream_first_path(&options->candidates)), options->candidates);
+    struct reader *reader = reader_open(options->candidates);
     struct outcome_job job = {
         .gold_field = find_gold_field(reader, options->gold_field),
         .match = options->match,

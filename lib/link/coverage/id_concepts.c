@@ -10,15 +10,15 @@ uint32_t id_concepts_add(struct id_concepts *concepts, struct span id)
 
 static void add_set(struct id_concepts *concepts, struct span ids, uint32_t name, bool preferred)
 {
-    uint32_t concept = STRTAB_NONE;
+    uint32_t first = STRTAB_NONE;
     for (struct span id; span_split(&ids, '|', &id);) {
         uint32_t number = id_concepts_add(concepts, id);
-        if (concept == STRTAB_NONE)
-        concept = number;
+        if (first == STRTAB_NONE)
+            first = number;
         // The strongest claim to an id wins: as a first id, and then with a preferred name.
-        int claim = 1 + 2 * (number == concept) + preferred;
+        int claim = 1 + 2 * (number == first) + preferred;
         if (claim > concepts->of_id.items[number].claim)
-            concepts->of_id.items[number] = (struct id_concept){concept, name, claim};
+            concepts->of_id.items[number] = (struct id_concept){first, name, claim};
     }
 }
 

@@ -57,16 +57,16 @@ static uint32_t found_id(struct span_scoring *scoring, struct span id, struct pl
 static void add_answer(struct span_scoring *scoring, uint32_t document, uint32_t span,
                        struct span ids, struct place at)
 {
-    uint32_t concept = STRTAB_NONE;
+    uint32_t owner = STRTAB_NONE;
     for (struct span id; span_next_word(&ids, '|', &id);) {
         uint32_t number = found_id(scoring, span_trim(id), at);
-        if (concept == STRTAB_NONE) {
-            concept = scoring->ids.of_id.items[number].concept;
+        if (owner == STRTAB_NONE) {
+            owner = scoring->ids.of_id.items[number].concept;
             scoring->spans.values.items[span] |= IS_ANSWERED;
-            *value_of(&scoring->concepts, KEY(document, concept)) |= IS_FOUND;
-            strtab_add(&scoring->answers, KEY(span, concept));
+            *value_of(&scoring->concepts, KEY(document, owner)) |= IS_FOUND;
+            strtab_add(&scoring->answers, KEY(span, owner));
         }
-        *value_of(&scoring->listers, KEY(document, number)) = concept;
+        *value_of(&scoring->listers, KEY(document, number)) = owner;
         strtab_add(&scoring->answers, KEY(span, number));
     }
 }
@@ -109,15 +109,14 @@ static void add_gold_id(struct span_scoring *scoring, uint32_t document, uint32_
         *value_of(&scoring->concepts, KEY(document, number)) |= IS_GOLD;
         return;
     }
-    uint32_t concept = scoring->ids.of_id.items[number].concept;
-    if (has(&scoring->answers, KEY(span, number)) || has(&scoring->answers, KEY(span, concept)))
+    uint32_t owner = scoring->ids.of_id.items[number].concept;
+    if (has(&scoring->answers, KEY(span, number)) || has(&scoring->answers, KEY(span, owner)))
         scoring->spans.values.items[span] |= IS_LINKED;
     // Several concepts may list an id. If its own was not found, another of those may have been.
     uint32_t lister = strtab_find(&scoring->listers.keys, KEY(document, number));
-    if (lister != STRTAB_NONE &&
-        !(*value_of(&scoring->concepts, KEY(document, concept)) & IS_FOUND))
-    concept = scoring->listers.values.items[lister];
-    *value_of(&scoring->concepts, KEY(document, concept)) |= IS_GOLD;
+    if (lister != STRTAB_NONE && !(*value_of(&scoring->concepts, KEY(document, owner)) & IS_FOUND))
+        owner = scoring->listers.values.items[lister];
+    *value_of(&scoring->concepts, KEY(document, owner)) |= IS_GOLD;
 }
 
 static void read_gold(struct span_scoring *scoring, struct span_rows *rows)

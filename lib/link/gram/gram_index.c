@@ -6,16 +6,18 @@
 #include "base/portable_math.h"
 
 enum {
-    // A feature that one name in so many has is a bitmap: four times the bytes of its list at
+    // A feature that one slot in so many has is a bitmap: four times the bytes of its list at
     // worst, and much faster to add.
     BITMAP_RARITY_MOST = 128,
     LINE_WORDS = LINE_BYTES / sizeof(uint32_t)
 };
 
 void gram_index_start(struct gram_index *index, const struct gram_spec *spec,
-                      const struct string_list *names)
+                      const struct string_list *names, bool bundled)
 {
-    *index = (struct gram_index){.spec = *spec, .name_count = (uint32_t)names->count};
+    *index = (struct gram_index){.spec = *spec,
+                                 .name_count = (uint32_t)names->count,
+                                 .slot_shift = bundled ? BUNDLE_SHIFT : 0};
     gram_table_init(&index->grams, spec->key_words);
     ARRAY(struct size_run) runs = {0};
     size_t last_length = SIZE_MAX;
@@ -35,7 +37,7 @@ void gram_index_set_runs(struct gram_index *index, const struct size_run *runs, 
     index->run_count = count;
     index->line_runs = NEW_ARRAY(uint32_t, gram_index_lines(index));
     for (uint32_t line = 0, run = 0; line < gram_index_lines(index); line++) {
-        while (runs[run + 1].first <= line * LINE_NAMES)
+        while (runs[run + 1].first <= line * gram_index_line_names(index))
             run++;
         index->line_runs[line] = run;
     }
@@ -48,7 +50,8 @@ uint32_t *gram_index_lay_out(struct gram_index *index, const uint32_t *first_fea
     index->features = features;
     size_t count = gram_index_feature_count(index), lines = gram_index_lines(index), words = 0;
     for (struct gram_feature *feature = features; feature < features + count; feature++) {
-        feature->is_bitmap = (size_t)feature->name_count * BITMAP_RARITY_MOST >= lines * LINE_NAMES;
+        feature->is_bitmap =
+            (size_t)gram_feature_slots(feature) * BITMAP_RARITY_MOST >= lines * LINE_NAMES;
         if (feature->is_bitmap) {
             feature->offset = words;
             words += lines * LINE_WORDS;
@@ -57,23 +60,29 @@ uint32_t *gram_index_lay_out(struct gram_index *index, const uint32_t *first_fea
     for (struct gram_feature *feature = features; feature < features + count; feature++) {
         if (!feature->is_bitmap) {
             feature->offset = words;
-            words += feature->name_count + LIST_ENDS;
+            words += gram_feature_slots(feature) + LIST_ENDS;
         }
     }
     uint32_t *postings = pages_new(words * sizeof *postings);
     index->postings = (struct section){(const char *)postings, words * sizeof *postings, NULL};
-    for (const struct gram_feature *feature = features; feature < features + count; feature++)
-        for (size_t i = 0; i < LIST_ENDS && !feature->is_bitmap; i++)
-            postings[feature->offset + feature->name_count + i] = LIST_END;
     return postings;
+}
+
+void gram_index_end_lists(const struct gram_index *index)
+{
+    uint32_t *postings = (uint32_t *)index->postings.data;
+    const struct gram_feature *end = index->features + gram_index_feature_count(index);
+    for (const struct gram_feature *feature = index->features; feature < end; feature++)
+        for (size_t i = 0; i < LIST_ENDS && !feature->is_bitmap; i++)
+            postings[feature->offset + gram_feature_slots(feature) + i] = LIST_END;
 }
 
 void gram_index_check(const struct gram_index *index, const struct gram_feature *feature)
 {
     size_t words = feature->is_bitmap ? gram_index_lines(index) * LINE_WORDS
-                                      : (size_t)feature->name_count + LIST_ENDS;
+                                      : (size_t)gram_feature_slots(feature) + LIST_ENDS;
     const uint32_t *postings = SECTION_ITEMS(&index->postings, uint32_t, feature->offset, words);
-    for (size_t i = feature->name_count; i < words && !feature->is_bitmap; i++)
+    for (size_t i = gram_feature_slots(feature); i < words && !feature->is_bitmap; i++)
         if (postings[i] != LIST_END)
             packed_fail(index->postings.file, "a list of names has no end");
 }
@@ -101,11 +110,12 @@ void gram_index_set_norms(struct gram_index *index, const double *norms)
 {
     index->norms = norms;
     index->least_norms = NEW_ARRAY(double, gram_index_lines(index));
-    for (size_t first = 0; first < index->name_count; first += LINE_NAMES) {
+    size_t line_names = gram_index_line_names(index);
+    for (size_t first = 0; first < index->name_count; first += line_names) {
         double least = INFINITY;
-        for (size_t name = first; name < MIN(first + LINE_NAMES, index->name_count); name++)
+        for (size_t name = first; name < MIN(first + line_names, index->name_count); name++)
             least = MIN(norms[name], least);
-        index->least_norms[first / LINE_NAMES] = least;
+        index->least_norms[first / line_names] = least;
     }
 }
 
@@ -119,6 +129,9 @@ void gram_index_release(struct gram_index *index)
     free((void *)index->first_features);
     free((void *)index->features);
     pages_free((void *)index->postings.data, index->postings.size);
+    if (index->rows.data)
+        pages_free((void *)index->rows.data, index->rows.size);
+    free((void *)index->row_starts.data);
     free((void *)index->runs);
     free((void *)index->norms);
 }

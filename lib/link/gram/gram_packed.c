@@ -9,13 +9,16 @@ enum gram_part {
     FEATURES,
     SIZES,
     POSTINGS,
-    NORMS
+    NORMS,
+    ROWS,
+    ROW_STARTS
 };
 
 static const char *name_part(char name[PACKED_NAME_BYTES], const char *prefix, enum gram_part part)
 {
     static const char *const names[GRAM_PARTS_MOST] = {"settings", "keys",     "firsts", "features",
-                                                       "sizes",    "postings", "norms"};
+                                                       "sizes",    "postings", "norms",  
+                                                       "rows",     "starts"};
     snprintf(name, PACKED_NAME_BYTES, "%s%s", prefix, names[part]);
     return name;
 }
@@ -35,12 +38,16 @@ size_t gram_packed_parts(const struct gram_index *index, const char *prefix,
         {NULL, index->runs, (index->run_count + 1) * sizeof *index->runs},
         {NULL, index->postings.data, index->postings.size},
         {NULL, index->norms, index->name_count * sizeof *index->norms},
+        {NULL, index->rows.data, index->rows.size},
+        {NULL, index->row_starts.data, index->row_starts.size},
     };
     buf_release(&settings);
-    size_t count = index->norms ? GRAM_PARTS_MOST : NORMS;
-    for (size_t part = 0; part < count; part++) {
-        parts[part] = all[part];
-        parts[part].name = name_part(labels->names[part], prefix, part);
+    size_t count = 0;
+    for (size_t part = 0; part < GRAM_PARTS_MOST; part++) {
+        if (part >= NORMS && !all[part].data)
+            continue;
+        parts[count] = all[part];
+        parts[count++].name = name_part(labels->names[part], prefix, part);
     }
     return count;
 }
@@ -49,6 +56,12 @@ static struct section section_of(const struct packed *file, const char *prefix, 
 {
     char name[PACKED_NAME_BYTES];
     return packed_section(file, name_part(name, prefix, part));
+}
+
+static bool has_part(const struct packed *file, const char *prefix, enum gram_part part)
+{
+    char name[PACKED_NAME_BYTES];
+    return packed_has(file, name_part(name, prefix, part));
 }
 
 static void open_spec(struct gram_spec *spec, const struct packed *file, const char *prefix)
@@ -61,8 +74,7 @@ static void open_spec(struct gram_spec *spec, const struct packed *file, const c
 
 bool gram_packed_spec(struct gram_spec *spec, const struct packed *file, const char *prefix)
 {
-    char name[PACKED_NAME_BYTES];
-    if (!packed_has(file, name_part(name, prefix, SETTINGS)))
+    if (!has_part(file, prefix, SETTINGS))
         return false;
     open_spec(spec, file, prefix);
     return true;
@@ -85,8 +97,8 @@ static void open_grams(struct gram_index *index, const struct packed *file, cons
     size_t feature_count = gram_index_feature_count(index);
     index->features = SECTION_ITEMS(&features, struct gram_feature, 0, feature_count);
     for (size_t i = 0; i < feature_count; i++)
-        if (!index->features[i].name_count || index->features[i].name_count > index->name_count ||
-            index->features[i].is_bitmap > 1)
+        if (index->features[i].name_count > index->name_count ||
+            index->features[i].name_count <= index->features[i].repeats)
             packed_fail(file, "a gram's number of names is out of range");
 }
 
@@ -108,6 +120,11 @@ void gram_packed_open(struct gram_index *index, const struct packed *file, const
 {
     *index = (struct gram_index){.name_count = name_count};
     open_spec(&index->spec, file, prefix);
+    if (has_part(file, prefix, ROWS)) {
+        index->slot_shift = BUNDLE_SHIFT;
+        index->rows = section_of(file, prefix, ROWS);
+        index->row_starts = section_of(file, prefix, ROW_STARTS);
+    }
     index->postings = section_of(file, prefix, POSTINGS);
     open_grams(index, file, prefix);
     open_sizes(index, file, prefix);

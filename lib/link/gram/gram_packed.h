@@ -7,7 +7,7 @@
 #define GRAM_PREFIX(is_skip) ((is_skip) ? "skip-" : "gram-")
 
 enum {
-    GRAM_PARTS_MOST = 7
+    GRAM_PARTS_MOST = 9
 };
 
 // The bytes that parts point to and the index lacks.

@@ -7,10 +7,7 @@ enum {
     MEAN_UNITS = 4,
     UNIT_BITS = 8,
     UNITS_MOST = 250,
-    RARITY_CLASSES = 32,
-    // Sorted lists let a search skip whole tiles, if they are few and the tiles are several.
-    SORTED_LISTS_MOST = 20,
-    SORTED_NAMES_LEAST = 3 * TILE_NAMES
+    RARITY_CLASSES = 32
 };
 
 struct chosen_feature {
@@ -29,6 +26,11 @@ struct gram_planner {
     double *gram_weights;  // likewise, but kept once a query has needed it
     bool *checked;         // for each feature
 };
+
+static unsigned bit_length(uint64_t number)
+{
+    return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
+}
 
 struct gram_planner *gram_planner_new(const struct gram_index *index, bool weighted)
 {
@@ -51,11 +53,6 @@ void gram_planner_free(struct gram_planner *planner)
     free(planner->gram_weights);
     free(planner->checked);
     free(planner);
-}
-
-static unsigned bit_length(uint64_t number)
-{
-    return number ? 64 - (unsigned)__builtin_clzll(number) : 0;
 }
 
 // Each step below runs over all grams with few branches, so that their cache misses overlap.
@@ -128,12 +125,14 @@ static void check_chosen(struct gram_planner *planner)
 }
 
 static inline void set_term(struct gram_term *term, const struct gram_index *index,
-                            const struct gram_feature *feature, double weight)
+                            struct chosen_feature chosen)
 {
+    const struct gram_feature *feature = &index->features[chosen.number];
     term->postings = gram_index_postings(index, feature);
-    term->name_count = feature->name_count;
+    term->feature = chosen.number;
+    term->slot_count = gram_feature_slots(feature);
     term->units = 1;
-    term->weight = weight;
+    term->weight = chosen.weight;
 }
 
 static void make_terms(struct gram_query *query, struct gram_planner *planner)
@@ -146,8 +145,8 @@ static void make_terms(struct gram_query *query, struct gram_planner *planner)
     for (size_t i = 0; i < count; i++) {
         const struct gram_feature *feature = &index->features[chosen[i].number];
         // Written as both kinds, of which one is kept, since a branch here is a guess.
-        set_term(&query->lists.items[lists], index, feature, chosen[i].weight);
-        set_term(&query->bitmaps.items[bitmaps], index, feature, chosen[i].weight);
+        set_term(&query->lists.items[lists], index, chosen[i]);
+        set_term(&query->bitmaps.items[bitmaps], index, chosen[i]);
         lists += !feature->is_bitmap;
         bitmaps += feature->is_bitmap;
     }
@@ -179,18 +178,6 @@ static void set_units(struct gram_query *query)
     query->shortfall = shortfall;
 }
 
-static void sort_lists(struct gram_query *query)
-{
-    struct gram_term *lists = query->lists.items;
-    for (size_t i = 1; i < query->lists.len; i++) {
-        struct gram_term list = lists[i];
-        size_t at = i;
-        for (; at > 0 && list.name_count < lists[at - 1].name_count; at--)
-            lists[at] = lists[at - 1];
-        lists[at] = list;
-    }
-}
-
 // Groups the bitmaps that have this bit in their units. Rare ones rule out the most lines, so they
 // go first; the order within a power of two hardly matters.
 static void add_groups(struct gram_query *query, struct gram_planner *planner, uint32_t level)
@@ -198,13 +185,13 @@ static void add_groups(struct gram_query *query, struct gram_planner *planner, u
     const struct gram_term *terms = query->bitmaps.items, *end = terms + query->bitmaps.len;
     uint32_t starts[RARITY_CLASSES + 2] = {0};
     for (const struct gram_term *term = terms; term < end; term++)
-        starts[bit_length(term->name_count) + 1] += term->units >> level & 1;
+        starts[bit_length(term->slot_count) + 1] += term->units >> level & 1;
     for (size_t i = 1; i < COUNT_OF(starts); i++)
         starts[i] += starts[i - 1];
     size_t rows = starts[RARITY_CLASSES + 1];
     ARRAY_RESERVE(planner->rows, rows + TALLY_ROWS + 1);
     for (const struct gram_term *term = terms; term < end; term++) {
-        uint32_t *start = &starts[bit_length(term->name_count)], has_bit = term->units >> level & 1;
+        uint32_t *start = &starts[bit_length(term->slot_count)], has_bit = term->units >> level & 1;
         planner->rows.items[has_bit ? *start : rows] = term->postings;
         *start += has_bit;
     }
@@ -257,10 +244,6 @@ void gram_query_set(struct gram_query *query, struct gram_planner *planner, stru
     make_terms(query, planner);
     if (planner->weighted)
         set_units(query);
-    query->rarest_first = !planner->weighted && query->lists.len <= SORTED_LISTS_MOST &&
-                          index->name_count >= SORTED_NAMES_LEAST;
-    if (query->rarest_first)
-        sort_lists(query);
     plan(query, planner);
 }
 

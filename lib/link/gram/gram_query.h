@@ -5,7 +5,7 @@
 
 struct gram_term {
     const void *postings; // a bitmap or a list
-    uint32_t name_count;
+    uint32_t feature, slot_count;
     uint32_t units; // what it adds to a counter: 1, or its weight rounded; at most 255
     double weight;  // what it adds to the tf-idf dot product
     // A list's part in the tile being searched.
@@ -18,8 +18,7 @@ struct gram_query {
     ARRAY(struct gram_term) lists, bitmaps;
     ARRAY(struct row_group) groups;      // the bitmaps again, heaviest and then rarest first
     uint64_t units;                      // of all terms: no counter can pass it
-    bool rarest_first;                   // the lists are in that order
-    size_t lists_in_place;               // so many of the first lists stand at the next tile
+    bool lists_in_place;                 // they stand at the next tile
     size_t depth;                        // planes for the counters
     double norm, unit_weight, shortfall; // only if weighted
 };

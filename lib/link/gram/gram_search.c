@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "link/gram/gram_bundle.h"
 #include "link/gram/gram_tile.h"
 
 enum {
@@ -21,9 +22,10 @@ struct gram_searcher {
     enum gram_measure measure;
     struct gram_planner *planner;
     struct gram_query query;
+    struct bundle_counter bundles; // only for a bundled index
     struct topk *best;
     // Those that met their need, within the tile.
-    uint32_t names[TILE_NAMES + LISTED_AT_ONCE], counts[TILE_NAMES];
+    uint32_t slots[TILE_NAMES + LISTED_AT_ONCE], counts[TILE_NAMES];
 };
 
 struct gram_searcher *gram_searcher_new(const struct gram_index *index, enum gram_measure measure)
@@ -33,6 +35,8 @@ struct gram_searcher *gram_searcher_new(const struct gram_index *index, enum gra
     searcher->index = index;
     searcher->measure = measure;
     searcher->planner = gram_planner_new(index, measure == GRAM_TFIDF);
+    if (index->slot_shift)
+        bundle_counter_init(&searcher->bundles, index);
     return searcher;
 }
 
@@ -40,6 +44,7 @@ void gram_searcher_free(struct gram_searcher *searcher)
 {
     gram_query_release(&searcher->query);
     gram_planner_free(searcher->planner);
+    bundle_counter_release(&searcher->bundles);
     free(searcher);
 }
 
@@ -113,7 +118,7 @@ static void set_counted_needs(struct gram_searcher *searcher, size_t first_line,
     const struct topk *best = searcher->best;
     // Whole scores tie often, and a later name loses a tie.
     bool must_beat = searcher->measure == GRAM_SHARED && best->hits.len == best->k &&
-                     best->hits.items[0].id < first_line * LINE_NAMES;
+                     best->hits.items[0].id < first_line * gram_index_line_names(searcher->index);
     double slack = must_beat ? 0 : COUNT_SLACK;
     const uint32_t *runs = searcher->index->line_runs + first_line;
     for (size_t line = 0; line < count; line++) {
@@ -137,66 +142,98 @@ static size_t set_needs(struct gram_searcher *searcher, size_t first_line, size_
     return count;
 }
 
-// The need went by the line's least norm, so most names fall short by their own.
-static size_t drop_by_norm(struct gram_searcher *searcher, uint32_t first, size_t count,
-                           uint32_t most)
+static bool may_reach(const struct gram_searcher *searcher, uint32_t units, double norm)
 {
     const struct gram_query *query = &searcher->query;
-    const double *norms = searcher->index->norms + first;
-    uint32_t *names = searcher->names, *counts = searcher->counts;
-    double dot_by_norm = least_dot_by_norm(searcher);
+    return units * query->unit_weight + query->shortfall >= least_dot_by_norm(searcher) * norm;
+}
+
+static double least_norm(const struct gram_index *index, uint32_t slot)
+{
+    size_t first = (size_t)slot << index->slot_shift;
+    double least = index->norms[first];
+    for (size_t i = 1; i < MIN(1U << index->slot_shift, index->name_count - first); i++)
+        least = MIN(least, index->norms[first + i]);
+    return least;
+}
+
+// The need went by the line's least norm, so most slots fall short by their own.
+static size_t drop_by_norm(struct gram_searcher *searcher, size_t count)
+{
+    const struct gram_index *index = searcher->index;
+    uint32_t *slots = searcher->slots, *counts = searcher->counts;
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(&norms[names[i]]);
+        __builtin_prefetch(&index->norms[slots[i] << index->slot_shift]);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        uint32_t name = names[kept] = names[i], units = counts[kept] = counts[i];
-        kept += (units * query->unit_weight + query->shortfall >= dot_by_norm * norms[name]) &
-                (units <= most);
+        uint32_t slot = slots[kept] = slots[i], units = counts[kept] = counts[i];
+        kept += may_reach(searcher, units, least_norm(index, slot));
     }
     return kept;
 }
 
-static void offer_weighted(struct gram_searcher *searcher, uint32_t first, size_t count)
+static void offer_weighted(struct gram_searcher *searcher, uint32_t name, uint32_t units)
 {
     const struct gram_query *query = &searcher->query;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t name = first + searcher->names[i], units = searcher->counts[i];
-        double norm = searcher->index->norms[name], least = least_dot_by_norm(searcher) * norm;
-        if (units * query->unit_weight + query->shortfall < least)
-            continue;
-        double dot = gram_tile_dot(query, name, units, least);
-        if (dot >= least)
-            topk_offer(searcher->best, rint(dot / (query->norm * norm) * TFIDF_SCALE) / TFIDF_SCALE,
-                       name);
-    }
+    double norm = searcher->index->norms[name], least = least_dot_by_norm(searcher) * norm;
+    if (!may_reach(searcher, units, norm))
+        return;
+    double dot = searcher->index->slot_shift ? bundle_dot(&searcher->bundles, name)
+                                             : gram_tile_dot(query, name, units, least);
+    if (dot >= least)
+        topk_offer(searcher->best, rint(dot / (query->norm * norm) * TFIDF_SCALE) / TFIDF_SCALE,
+                   name);
 }
 
-static void offer_counted(struct gram_searcher *searcher, uint32_t first, size_t count,
-                          uint32_t most)
+// `run` moves on to the name's.
+static void offer_name(struct gram_searcher *searcher, uint32_t name, uint32_t count,
+                       const struct size_run **run)
 {
-    const struct size_run *run =
-        searcher->index->runs + searcher->index->line_runs[first / LINE_NAMES];
+    if (searcher->measure == GRAM_TFIDF) {
+        offer_weighted(searcher, name, count);
+        return;
+    }
+    while (name >= (*run)[1].first)
+        ++*run;
+    topk_offer(searcher->best, score_of(searcher, count, (*run)->size), name);
+}
+
+static void offer_bundles(struct gram_searcher *searcher, size_t first_line, size_t count,
+                          const struct size_run *run)
+{
+    const uint32_t *slots = searcher->slots;
     for (size_t i = 0; i < count; i++) {
-        uint32_t name = first + searcher->names[i], shared = searcher->counts[i];
-        while (name >= run[1].first)
-            run++;
-        if (shared <= most)
-            topk_offer(searcher->best, score_of(searcher, shared, run->size), name);
+        bundle_fetch_ahead(&searcher->bundles, slots, i, count);
+        uint32_t counts[BUNDLE_NAMES], first = slots[i] * BUNDLE_NAMES;
+        uint32_t need = searcher->tally.need[slots[i] / LINE_NAMES - first_line];
+        for (unsigned met = bundle_count(&searcher->bundles, slots[i], need, counts); met;
+             met &= met - 1) {
+            unsigned place = (unsigned)__builtin_ctz(met);
+            if (first + place < searcher->index->name_count)
+                offer_name(searcher, first + place, counts[place], &run);
+        }
     }
 }
 
-// Scores the marked names whose counters are at most `most`.
+// Scores the marked slots whose counters are at most `most`.
 static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t most)
 {
-    size_t count =
-        searcher->kernels.marking->collect(&searcher->tally, searcher->names, searcher->counts);
-    uint32_t first = (uint32_t)(first_line * LINE_NAMES);
-    while (count && first + searcher->names[count - 1] >= searcher->index->name_count)
-        count--; // stray bits past the last name
+    const struct gram_index *index = searcher->index;
+    uint32_t *slots = searcher->slots, *counts = searcher->counts;
+    size_t marked = searcher->kernels.marking->collect(&searcher->tally, slots, counts), count = 0;
+    for (size_t i = 0, end = gram_index_slots(index); i < marked; i++) {
+        slots[count] = slots[i] + (uint32_t)(first_line * LINE_NAMES);
+        counts[count] = counts[i];
+        count += (counts[i] <= most) & (slots[count] < end); // a damaged bitmap may have more
+    }
     if (searcher->measure == GRAM_TFIDF)
-        offer_weighted(searcher, first, drop_by_norm(searcher, first, count, most));
+        count = drop_by_norm(searcher, count);
+    const struct size_run *run = index->runs + index->line_runs[first_line];
+    if (index->slot_shift)
+        offer_bundles(searcher, first_line, count, run);
     else
-        offer_counted(searcher, first, count, most);
+        for (size_t i = 0; i < count; i++)
+            offer_name(searcher, slots[i], counts[i], &run);
 }
 
 // Where many more than k names meet their need, the k highest counters go first: their scores
@@ -218,7 +255,7 @@ static void offer_tile(struct gram_searcher *searcher, size_t first_line)
 
 static void sweep(struct gram_searcher *searcher, size_t line, size_t end_line, size_t tile_lines)
 {
-    searcher->query.lists_in_place = 0;
+    searcher->query.lists_in_place = false;
     for (; line < end_line; line += tile_lines, tile_lines = TILE_LINES) {
         struct tally *tally = &searcher->tally;
         tally->line_count = set_needs(searcher, line, MIN(tile_lines, end_line - line));
@@ -231,7 +268,7 @@ static void sweep(struct gram_searcher *searcher, size_t line, size_t end_line, 
             continue;
         if (searcher->measure != GRAM_TFIDF)
             return; // later names are longer and need more, whereas norms come in no order
-        searcher->query.lists_in_place = 0;
+        searcher->query.lists_in_place = false;
     }
 }
 
@@ -245,7 +282,7 @@ static size_t line_reaching(const struct gram_searcher *searcher, uint64_t size,
         bool falls_short = !or_floor || middle < count_for_floor(searcher, middle) - COUNT_SLACK;
         run += count / 2 * (middle < size && falls_short);
     }
-    return run->first / LINE_NAMES;
+    return run->first / gram_index_line_names(searcher->index);
 }
 
 // Before it, names are too short to score enough even if the query has all their grams.
@@ -257,12 +294,25 @@ static size_t first_useful_line(const struct gram_searcher *searcher)
 }
 
 // The best names are mostly about as long as the query, and finding them first prunes the rest.
-static size_t promising_line(const struct gram_searcher *searcher)
+static size_t promising_line(const struct gram_searcher *searcher, size_t tile_lines)
 {
     size_t size = searcher->query.size, lines = gram_index_lines(searcher->index);
     size_t line =
         line_reaching(searcher, searcher->measure == GRAM_SHARED ? size : size - size / 8, false);
-    return MIN(line, lines - MIN(lines, FIRST_TILE_LINES));
+    return MIN(line, lines - MIN(lines, tile_lines));
+}
+
+static void sweep_all(struct gram_searcher *searcher)
+{
+    size_t first = first_useful_line(searcher), lines = gram_index_lines(searcher->index);
+    size_t k = searcher->best->k, few_lines = FIRST_TILE_LINES >> searcher->index->slot_shift;
+    if (k >= searcher->index->name_count) {
+        sweep(searcher, first, lines, TILE_LINES);
+        return;
+    }
+    size_t middle = MAX(first, promising_line(searcher, few_lines));
+    sweep(searcher, middle, lines, k < FIRST_TILE_LINES ? few_lines : TILE_LINES);
+    sweep(searcher, first_useful_line(searcher), middle, TILE_LINES);
 }
 
 void gram_search(struct gram_searcher *searcher, struct span text, struct topk *best)
@@ -271,12 +321,9 @@ void gram_search(struct gram_searcher *searcher, struct span text, struct topk *
     if (!searcher->query.units)
         return;
     searcher->best = best;
-    size_t first = first_useful_line(searcher), lines = gram_index_lines(searcher->index);
-    if (best->k >= searcher->index->name_count) {
-        sweep(searcher, first, lines, TILE_LINES);
-        return;
-    }
-    size_t middle = MAX(first, promising_line(searcher));
-    sweep(searcher, middle, lines, best->k < FIRST_TILE_LINES ? FIRST_TILE_LINES : TILE_LINES);
-    sweep(searcher, first_useful_line(searcher), middle, TILE_LINES);
+    if (searcher->index->slot_shift)
+        bundle_counter_set(&searcher->bundles, &searcher->query);
+    sweep_all(searcher);
+    if (searcher->index->slot_shift)
+        bundle_counter_clear(&searcher->bundles, &searcher->query);
 }

@@ -4,8 +4,6 @@ enum {
     // Pruning takes about as long as adding a group, so it waits until a name must have this
     // fraction of what was added.
     PRUNE_DIVISOR = 4,
-    SIEVE_MARGIN = 3, // a name must be in this many of the lists that a tile is sifted by
-    SIEVE_SAVING = 3, // and all lists must be this many times as long as those
     LIST_AHEAD = 128, // names of a list that are fetched before they are needed
     CACHE_LINE_NAMES = 16
 };
@@ -18,21 +16,19 @@ static const uint32_t *lower_bound(const uint32_t *names, size_t count, uint32_t
     return names;
 }
 
-// Puts the first `count` lists at `name`, by binary searches in step, whose cache misses overlap.
-static void seek(struct gram_query *query, size_t count, uint32_t name)
+// Puts the lists at `name`, by binary searches in step, whose cache misses overlap.
+static void seek(struct gram_query *query, uint32_t name)
 {
-    struct gram_term *lists = query->lists.items + query->lists_in_place;
-    struct gram_term *end = query->lists.items + count;
+    struct gram_term *lists = query->lists.items, *end = lists + query->lists.len;
     uint32_t longest = 0;
-    query->lists_in_place = MAX(query->lists_in_place, count);
     for (struct gram_term *list = lists; list < end; list++) {
         list->tile_end = list->postings;
-        longest |= list->name_count;
+        longest |= list->slot_count;
     }
     for (uint32_t step = name && longest ? 1U << (31 - __builtin_clz(longest)) : 0; step;
          step /= 2) {
         for (struct gram_term *list = lists; list < end; list++) {
-            const uint32_t *last = (const uint32_t *)list->postings + list->name_count;
+            const uint32_t *last = (const uint32_t *)list->postings + list->slot_count;
             size_t ahead = MIN(step - 1, (size_t)(last - list->tile_end));
             __builtin_prefetch(list->tile_end + ahead / 2); // both of the next probes
             __builtin_prefetch(list->tile_end + ahead + step / 2);
@@ -40,7 +36,7 @@ static void seek(struct gram_query *query, size_t count, uint32_t name)
         }
     }
     for (struct gram_term *list = lists; list < end; list++)
-        for (size_t ahead = 0; ahead < MIN(list->name_count, LIST_AHEAD); ahead += CACHE_LINE_NAMES)
+        for (size_t ahead = 0; ahead < MIN(list->slot_count, LIST_AHEAD); ahead += CACHE_LINE_NAMES)
             __builtin_prefetch(list->tile_end + ahead);
 }
 
@@ -66,56 +62,13 @@ static void scatter(struct gram_term *list, uint32_t first, uint32_t end, uint8_
     list->tile_end = at + taken;
 }
 
-// How many of the rarest lists to sift the tile by; 0 if that is unlikely to pay.
-static size_t sieve_size(const struct gram_query *query, uint64_t may_lack)
-{
-    const struct gram_term *lists = query->lists.items;
-    if (!query->rarest_first || may_lack + SIEVE_MARGIN > query->lists.len)
-        return 0;
-    size_t count = may_lack + SIEVE_MARGIN;
-    uint64_t sifted = 0, all = 0;
-    for (size_t i = 0; i < query->lists.len; i++) {
-        all += lists[i].name_count;
-        sifted += i < count ? lists[i].name_count : 0;
-    }
-    return sifted * SIEVE_SAVING <= all ? count : 0;
-}
-
-// At a high threshold a name may lack few grams, so the rarest lists alone rule out most tiles. If
-// they do, they are left at the tile's end.
-static bool is_sifted_out(struct tally *tally, struct gram_query *query, uint32_t first,
-                          uint32_t end)
-{
-    uint64_t may_lack = query->units - tally->need[0];
-    size_t count = sieve_size(query, may_lack);
-    if (!count)
-        return false;
-    seek(query, count, first);
-    struct gram_term *lists = query->lists.items;
-    for (size_t i = 0; i < count; i++)
-        scatter(&lists[i], first, end, tally->bytes);
-    unsigned most = 0;
-    for (size_t i = 0; i < count; i++) {
-        for (const uint32_t *at = lists[i].tile_start, *last = lists[i].tile_end; at < last; at++) {
-            uint8_t *byte = &tally->bytes[(*at - first) % TILE_NAMES];
-            most = MAX(most, *byte);
-            *byte = 0;
-        }
-    }
-    if (count - most > may_lack) {
-        query->lists_in_place = count;
-        return true;
-    }
-    for (size_t i = 0; i < count; i++)
-        lists[i].tile_end = lists[i].tile_start;
-    return false;
-}
-
 // Adds the lists in rounds that can't overflow a byte, and returns the units that are left.
 static uint64_t add_lists(struct tally *tally, struct tile_kernels kernels,
                           struct gram_query *query, uint32_t first, uint32_t end)
 {
-    seek(query, query->lists.len, first);
+    if (!query->lists_in_place)
+        seek(query, first);
+    query->lists_in_place = true;
     uint64_t rest = query->units;
     struct gram_term *list = query->lists.items, *lists_end = list + query->lists.len;
     for (bool started = false; !started || list < lists_end; started = true) {
@@ -138,9 +91,6 @@ void gram_tile_count(struct tally *tally, struct tile_kernels kernels, struct gr
 {
     uint32_t first = (uint32_t)(first_line * LINE_NAMES);
     uint32_t end = first + (uint32_t)(tally->line_count * LINE_NAMES);
-    tally->live_count = 0;
-    if (is_sifted_out(tally, query, first, end))
-        return;
     tally->depth = query->depth;
     uint64_t rest = add_lists(tally, kernels, query, first, end), bitmap_units = rest;
     for (size_t i = 0; i < query->groups.len && tally->live_count; i++) {

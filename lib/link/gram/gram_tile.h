@@ -11,7 +11,7 @@ struct tile_kernels {
 };
 
 // The tally's lines and their needs are set. Unless the tile follows the query's last one, set
-// `lists_in_place` to 0 first.
+// `lists_in_place` to false first.
 void gram_tile_count(struct tally *tally, struct tile_kernels kernels, struct gram_query *query,
                      size_t first_line);
 // The weighted dot product for a name of the tile just counted, given its counter; or any smaller

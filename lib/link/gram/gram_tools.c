@@ -1,8 +1,18 @@
 #include "link/gram/gram_tools.h"
 
 #include "link/candidates/generator.h"
+#include "link/gram/gram_bundle.h"
 #include "link/gram/gram_packed.h"
 #include "link/gram/gram_tsv.h"
+
+// From this many names on, bundles speed up most searches. Below it they speed up only those with
+// a high --min, so a packed file then holds its n-grams a second time, in bundles.
+enum {
+    BUNDLED_NAMES_LEAST = 1 << 18,
+    PACKED_INDEXES_MOST = GRAM_KINDS + 1
+};
+#define BUNDLED_MIN_LEAST 0.5
+#define BUNDLED_COPY_PREFIX "bundle-"
 
 // A terminology, and the indexes that came with it.
 struct opened {
@@ -39,17 +49,76 @@ static struct gram_spec spec_asked(const struct gram_options *options, bool is_s
     return spec;
 }
 
-static void write_packed(const char *path, const struct terminology *terms,
-                         const struct gram_index *indexes, size_t count)
+// An index on its way into a packed file.
+struct packing {
+    struct gram_index index;
+    struct gram_build *build;
+    struct gram_labels labels;
+    size_t part_count;
+};
+
+struct pack_plan {
+    const struct string_list *names;
+    size_t threads;
+    struct packing indexes[PACKED_INDEXES_MOST];
+    struct packed_part parts[TERMINOLOGY_PARTS + PACKED_INDEXES_MOST * GRAM_PARTS_MOST];
+    size_t index_count, part_count;
+};
+
+static void plan_index(struct pack_plan *plan, const char *prefix, const struct gram_spec *spec,
+                       unsigned traits)
 {
-    struct packed_part parts[TERMINOLOGY_PARTS + GRAM_KINDS * GRAM_PARTS_MOST];
-    struct gram_labels labels[GRAM_KINDS];
-    size_t part_count = TERMINOLOGY_PARTS;
-    terminology_pack(terms, parts);
-    for (size_t i = 0; i < count; i++)
-        part_count += gram_packed_parts(&indexes[i], GRAM_PREFIX(indexes[i].spec.is_skip),
-                                        &labels[i], parts + part_count);
-    packed_write(path, INDEX_KIND, INDEX_VERSION, parts, part_count);
+    struct packing *next = &plan->indexes[plan->index_count++];
+    next->build = gram_build_start(&next->index, spec, plan->names, traits, plan->threads);
+    next->part_count =
+        gram_packed_parts(&next->index, prefix, &next->labels, plan->parts + plan->part_count);
+    plan->part_count += next->part_count;
+}
+
+// Each part is let go once it is written, so that only one index is ever whole in memory.
+static void write_packed(const char *path, struct terminology *terms,
+                         const struct gram_spec *specs[GRAM_KINDS], size_t threads)
+{
+    struct pack_plan plan = {
+        .names = terminology_folded(terms), .threads = threads, .part_count = TERMINOLOGY_PARTS};
+    terminology_pack(terms, plan.parts);
+    if (specs[false]) {
+        bool pay = bundles_pay(specs[false], plan.names);
+        bool large = terms->name_count >= BUNDLED_NAMES_LEAST;
+        plan_index(&plan, GRAM_PREFIX(false), specs[false],
+                   GRAM_WEIGHTED | (pay && large ? GRAM_BUNDLED : 0));
+        if (pay && !large)
+            plan_index(&plan, BUNDLED_COPY_PREFIX, specs[false], GRAM_BUNDLED);
+    }
+    if (specs[true])
+        plan_index(&plan, GRAM_PREFIX(true), specs[true], 0);
+
+    struct packed_writer *writer =
+        packed_begin(path, INDEX_KIND, INDEX_VERSION, plan.parts, plan.part_count);
+    packed_put(writer, plan.parts, TERMINOLOGY_PARTS);
+    terminology_keep_only_folded(terms);
+    const struct packed_part *parts = plan.parts + TERMINOLOGY_PARTS;
+    for (struct packing *next = plan.indexes; next < plan.indexes + plan.index_count; next++) {
+        gram_build_finish(next->build);
+        packed_put(writer, parts, next->part_count);
+        parts += next->part_count;
+        gram_index_release(&next->index);
+    }
+    packed_end(writer);
+}
+
+static void write_tsv(const char *path, struct terminology *terms,
+                      const struct gram_spec *specs[GRAM_KINDS], size_t threads)
+{
+    struct gram_index indexes[GRAM_KINDS] = {0};
+    size_t count = 0;
+    for (size_t kind = 0; kind < GRAM_KINDS; kind++)
+        if (specs[kind])
+            gram_index_build(&indexes[count++], specs[kind], terminology_folded(terms), false,
+                             threads);
+    gram_tsv_write(path, terms, indexes, count, threads);
+    while (count)
+        gram_index_release(&indexes[--count]);
 }
 
 void gram_write_index(const struct gram_options *options, struct stream terminology,
@@ -64,20 +133,11 @@ void gram_write_index(const struct gram_options *options, struct stream terminol
         !chosen && !options->pad && opened.is_index && (opened.has[0] || opened.has[1]);
     const bool wanted[GRAM_KINDS] = {!chosen || options->length || options->pad,
                                      !chosen || options->shapes};
-    struct gram_index indexes[GRAM_KINDS];
-    size_t count = 0;
-    for (size_t kind = 0; kind < GRAM_KINDS; kind++) {
-        const struct gram_spec *spec = keep_settings ? &opened.specs[kind] : &asked[kind];
+    const struct gram_spec *specs[GRAM_KINDS] = {0};
+    for (size_t kind = 0; kind < GRAM_KINDS; kind++)
         if (keep_settings ? opened.has[kind] : wanted[kind])
-            gram_index_build(&indexes[count++], spec, terminology_folded(&opened.terms),
-                             pack && !spec->is_skip, threads);
-    }
-    if (pack)
-        write_packed(path, &opened.terms, indexes, count);
-    else
-        gram_tsv_write(path, &opened.terms, indexes, count, threads);
-    while (count)
-        gram_index_release(&indexes[--count]);
+            specs[kind] = keep_settings ? &opened.specs[kind] : &asked[kind];
+    (pack ? write_packed : write_tsv)(path, &opened.terms, specs, threads);
     terminology_release(&opened.terms);
 }
 
@@ -128,6 +188,25 @@ static void finish(void *context, void *searcher)
     gram_searcher_free(searcher);
 }
 
+static void open_packed(struct gram_index *index, const struct terminology *terms,
+                        enum gram_measure measure, bool high_min)
+{
+    struct gram_spec spec;
+    bool take_copy = high_min && gram_packed_spec(&spec, terms->packed, BUNDLED_COPY_PREFIX);
+    gram_packed_open(index, terms->packed,
+                     take_copy ? BUNDLED_COPY_PREFIX : GRAM_PREFIX(measure == GRAM_SHARED),
+                     terms->name_count, measure == GRAM_TFIDF);
+}
+
+static void build(struct gram_index *index, const struct gram_spec *spec,
+                  const struct string_list *names, bool weighted, bool high_min, size_t threads)
+{
+    bool bundled = !spec->is_skip && (high_min || names->count >= BUNDLED_NAMES_LEAST) &&
+                   bundles_pay(spec, names);
+    unsigned traits = (weighted ? GRAM_WEIGHTED : 0) | (bundled ? GRAM_BUNDLED : 0);
+    gram_build_finish(gram_build_start(index, spec, names, traits, threads));
+}
+
 void gram_generate(const struct gram_options *options, enum gram_measure measure,
                    struct stream terminology, const struct mention_job *job)
 {
@@ -143,14 +222,14 @@ void gram_generate(const struct gram_options *options, enum gram_measure measure
         refuse_index(&opened, &asked);
 
     struct gram_generator own = {.measure = measure};
+    bool high_min = measure <= GRAM_JACCARD && job->min >= BUNDLED_MIN_LEAST;
     if (fits && terms->packed)
-        gram_packed_open(&own.index, terms->packed, GRAM_PREFIX(is_skip), terms->name_count,
-                         weighted);
+        open_packed(&own.index, terms, measure, high_min);
     else if (fits)
         gram_tsv_load(&own.index, &opened.tsv.kinds[is_skip], terminology_folded(terms), weighted,
                       job->threads);
     else
-        gram_index_build(&own.index, &asked, terminology_folded(terms), weighted, job->threads);
+        build(&own.index, &asked, terminology_folded(terms), weighted, high_min, job->threads);
     struct generator generator = {
         .terms = terms, .context = &own, .start = start, .search = search, .finish = finish};
     generator_run(&generator, job);

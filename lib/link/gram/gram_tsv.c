@@ -227,7 +227,7 @@ void gram_tsv_load(struct gram_index *index, struct gram_rows *rows,
     if (rows->names_checksum != checksum_of(names))
         fail_at(rows->at, "this lexpipe folds the index's names otherwise than the one that built "
                           "it; pass it through ngram-index");
-    gram_index_start(index, &rows->spec, names);
+    gram_index_start(index, &rows->spec, names, false);
     load_grams(index, rows);
     struct row_reading reading = {.rows = rows, .index = index};
     reading.postings = gram_index_lay_out(index, rows->first_features.items, rows->features.items);
@@ -238,6 +238,7 @@ void gram_tsv_load(struct gram_index *index, struct gram_rows *rows,
     // Any feature may add to any name's square, so those leave no work for a second thread.
     parallel_for(weighted ? 1 : threads, rows->features.len / FEATURES_PER_TASK + 1, read_features,
                  &reading);
+    gram_index_end_lists(index);
     if (reading.damaged)
         fail_damaged(rows->at, "a list of names after this row makes no sense");
     if (weighted) {

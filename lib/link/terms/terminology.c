@@ -10,7 +10,7 @@ void add_new_ids(struct buf *out, struct span ids, struct strtab *seen)
             buf_add_field(out, id, '|');
 }
 
-void terminology_release(struct terminology *terms)
+void terminology_keep_only_folded(struct terminology *terms)
 {
     if (!terms->packed) {
         free((void *)terms->starts.data);
@@ -19,6 +19,12 @@ void terminology_release(struct terminology *terms)
     }
     packed_close(terms->packed);
     free(terms->first_rows);
+    *terms = (struct terminology){.folded = terms->folded};
+}
+
+void terminology_release(struct terminology *terms)
+{
+    terminology_keep_only_folded(terms);
     free((void *)terms->folded.starts);
     free((void *)terms->folded.bytes);
 }
@@ -91,11 +97,22 @@ struct span name_spelling(const struct terminology *terms, uint32_t name)
 struct span name_id_sets(const struct terminology *terms, uint32_t name)
 {
     struct span sets = string_of(terms, 2 * (size_t)name + 1);
+    const char *spellings = span_find(sets, '\n');
     if (sets.len)
-        return sets;
+        return spellings ? span_between(sets.data, spellings) : sets;
     struct span row = name_row(terms, name);
     span_cut_last(&row, '\t');
     return row;
+}
+
+struct span name_set_spelling(const struct terminology *terms, uint32_t name, size_t set)
+{
+    struct span rest = string_of(terms, 2 * (size_t)name + 1), spelling;
+    span_split(&rest, '\n', &spelling);
+    for (size_t i = 0; span_split(&rest, '\t', &spelling); i++)
+        if (i == set)
+            return spelling;
+    return name_spelling(terms, name);
 }
 
 bool name_is_preferred(const struct terminology *terms, uint32_t name, size_t set)

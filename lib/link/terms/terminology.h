@@ -23,7 +23,8 @@ struct terminology {
     uint32_t name_count;
     const char *file_name;
     // Two strings a name: "ids⇥name" as in a candidate row; then, if its rows differed in their
-    // ids, each row's ids, split by tabs.
+    // ids, each distinct set of ids, split by tabs, and, if those came with different spellings, a
+    // newline and each one's spelling.
     struct section starts, text;
     struct section preferred; // a byte a name, with a bit for each of its first sets of ids
     struct packed *packed;    // NULL unless it came from a packed file
@@ -52,6 +53,8 @@ void terminology_add(struct terminology_builder *builder, const struct terminolo
 // Frees the builders.
 void terminology_build(struct terminology *terms, struct terminology_builder **builders,
                        size_t builder_count, size_t threads);
+// Frees all but what terminology_folded gave. It must still be released.
+void terminology_keep_only_folded(struct terminology *terms);
 void terminology_release(struct terminology *terms);
 
 enum {
@@ -70,6 +73,8 @@ struct span name_row(const struct terminology *terms, uint32_t name);
 struct span name_spelling(const struct terminology *terms, uint32_t name);
 // The ids of each of the name's rows, split by tabs. The first id of each is a concept.
 struct span name_id_sets(const struct terminology *terms, uint32_t name);
+// How the first row with that set, counted from 0, spelt the name.
+struct span name_set_spelling(const struct terminology *terms, uint32_t name, size_t set);
 // Whether the name was listed first for the concept of that set, counted from 0.
 bool name_is_preferred(const struct terminology *terms, uint32_t name, size_t set);
 

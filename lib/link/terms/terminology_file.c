@@ -8,6 +8,7 @@
 #define INDEX_START SPAN("lexpipe-index")
 
 enum {
+    TSV_VERSION = 1,
     WRITE_BYTES = 256 << 10
 };
 
@@ -27,10 +28,10 @@ static void read_index(struct terminology_builder *builder, struct reader *reade
                                          field[1], field[2], names++,
                                          preferred ? PREFERRED : NOT_PREFERRED, record.at});
         } else if (span_equal(field[0], INDEX_START)) {
-            if (!parse_count(field[1], &number) || number < 1 || number > INDEX_VERSION)
+            if (!parse_count(field[1], &number) || number < 1 || number > TSV_VERSION)
                 fail_at(record.at,
                         "the index has format version %s, and this lexpipe reads up to %d",
-                        quoted(field[1]).text, INDEX_VERSION);
+                        quoted(field[1]).text, TSV_VERSION);
         } else if (span_is(field[0], "end")) {
             if (!parse_count(field[2], &number) || number != checksum)
                 fail_at(record.at,
@@ -157,14 +158,14 @@ struct index_writer *index_writer_open(const char *path, const struct terminolog
 {
     struct index_writer *writer = NEW(struct index_writer);
     writer->file = outfile_open(path);
-    index_writer_add(writer, INDEX_START, digits_of(writer, INDEX_VERSION),
+    index_writer_add(writer, INDEX_START, digits_of(writer, TSV_VERSION),
                      SPAN("see lexpipe-index(5)"));
     for (uint32_t name = 0; name < terms->name_count; name++) {
         struct span sets = name_id_sets(terms, name), ids;
         for (size_t set = 0; span_split(&sets, '\t', &ids); set++)
             index_writer_add(writer,
                              name_is_preferred(terms, name, set) ? SPAN("name") : SPAN("synonym"),
-                             ids, name_spelling(terms, name));
+                             ids, name_set_spelling(terms, name, set));
     }
     return writer;
 }

@@ -8,7 +8,7 @@
 // Its other sections are a tool's own.
 #define INDEX_KIND "index"
 enum {
-    INDEX_VERSION = 1
+    INDEX_VERSION = 2
 };
 
 // A TSV index has rows of kind⇥key⇥value. This gets those other than its names, first and last row.
