@@ -144,11 +144,3 @@ uint64_t gold_covering_rank(const struct gold *gold, const uint64_t *found_at,
     }
     return match == MATCH_ALL ? last_id : match == MATCH_ANY ? first_id : first_alternative;
 }
-
-void gold_ids(struct span field, struct strtab *ids)
-{
-    struct gold gold = {.ids = *ids};
-    gold_read(&gold, field, NULL, (struct place){0});
-    *ids = gold.ids;
-    free(gold.parts.items);
-}

@@ -35,6 +35,3 @@ enum gold_match {
 // The rank by which the mention is covered, given that at which each of its ids is first found.
 uint64_t gold_covering_rank(const struct gold *gold, const uint64_t *found_at,
                             enum gold_match match);
-
-// Going: use gold_read.
-void gold_ids(struct span field, struct strtab *ids);

@@ -21,16 +21,6 @@ uint32_t id_set_add(struct id_set *set, struct span id)
     return number;
 }
 
-void id_set_add_terminology(struct id_set *set, const struct terminology *terms)
-{
-    for (uint32_t name = 0; name < terms->name_count; name++) {
-        struct span ids = name_row(terms, name);
-        span_cut_last(&ids, '\t');
-        for (struct span id; span_split(&ids, '|', &id);)
-            id_set_add(set, id);
-    }
-}
-
 // Whether `shorter` is `longer`, less nothing or less a prefix that ends in a colon.
 static bool ends_id(struct span shorter, struct span longer)
 {

@@ -12,7 +12,6 @@ struct id_set {
 };
 
 uint32_t id_set_add(struct id_set *set, struct span id);
-void id_set_add_terminology(struct id_set *set, const struct terminology *terms);
 // The id as typed, else the one that differs from it only by a prefix that one of the two lacks, or
 // by the case of a prefix; else STRTAB_NONE. Fails, naming `at`, if several fit.
 uint32_t id_set_find(const struct id_set *set, struct span typed, struct place at);
