@@ -29,6 +29,7 @@ int main(int argc, char **argv)
         fail_usage("-n needs -t");
     size_t memory_bytes = memory_from_option(memory);
     job.corpus = cli_stream(&cli, STREAM_DOCUMENTS, NULL);
+    job.corpus.whole = job.corpus.text_only = true;
     job.windows = windows_from_option(windows);
     job.threads = cli.threads;
 

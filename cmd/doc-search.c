@@ -30,6 +30,7 @@ int main(int argc, char **argv)
         fail_usage("give the topics with -t");
     job.topics = cli_stream(&cli, STREAM_TOPICS, topics_path);
     job.corpus = cli_stream(&cli, STREAM_DOCUMENTS, NULL);
+    job.corpus.whole = true;
     job.format = cli.format;
     job.threads = cli.threads;
     doc_search(&job);

@@ -1,5 +1,7 @@
 #include "simd/window_kernels.h"
 
+#include <sched.h>
+
 #include "simd/vec.h"
 
 static inline uint32_t *set_bits(uint64_t *bits, uint32_t word, uint64_t more, uint32_t *marked)
@@ -24,13 +26,18 @@ static void settle(struct window_tally *tally)
     const uint32_t *first = tally->pairs->first, *other = tally->pairs->other;
     const uint32_t *marked = tally->marked;
     uint64_t *bits = tally->bits, *of_word = tally->of_word, *of_pair = tally->of_pair;
+    atomic_flag *locks = tally->row_locks;
     size_t count = tally->marked_count;
     for (size_t i = 0; i < count; i++) {
         uint32_t word = marked[i];
         uint64_t own = bits[word];
         of_word[word] += (uint64_t)__builtin_popcountll(own);
+        while (locks && atomic_flag_test_and_set_explicit(&locks[word], memory_order_acquire))
+            sched_yield();
         for (size_t pair = first[word], end = first[word + 1]; pair < end; pair++)
             of_pair[pair] += (uint64_t)__builtin_popcountll(own & bits[other[pair]]);
+        if (locks)
+            atomic_flag_clear_explicit(&locks[word], memory_order_release);
     }
     for (size_t i = 0; i < count; i++)
         bits[marked[i]] = 0;

@@ -2,6 +2,8 @@
 // pair's count is that of the bits that its words share.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "simd/word_kernels.h"
 
 // Each pair is listed under one of its words, its owner.
@@ -17,7 +19,8 @@ struct window_tally {
     uint32_t *marked; // the words whose bits are not 0, with room for one more
     size_t marked_count;
     uint64_t *of_word;
-    uint64_t *of_pair; // in the order of `pairs`
+    uint64_t *of_pair;      // in the order of `pairs`
+    atomic_flag *row_locks; // by owner, if threads share `of_pair`; else NULL
 };
 
 struct window_kernels {

@@ -69,4 +69,17 @@ static size_t find(const struct word_table *table, struct span piece, uint32_t *
     return (size_t)(out - hits);
 }
 
-const struct word_kernels SIMD_TABLE(word) = {find};
+static size_t find_odd(struct span text)
+{
+    for (size_t at = 0; at < text.len; at += VEC_BYTES) {
+        vec_u8 bytes = vec_load(text.data + at), next = vec_load(text.data + at + 1);
+        vec_i8 plain = ((bytes | 0x20) - 'a' < 26) | (bytes - '0' < 10) | (bytes == ' ') |
+                       (((bytes == ',') | (bytes == '.')) & (next == ' '));
+        uint64_t odd = vec_mask(~plain) & low_bits(text.len - at);
+        if (odd)
+            return at + (size_t)__builtin_ctzll(odd);
+    }
+    return text.len;
+}
+
+const struct word_kernels SIMD_TABLE(word) = {find, find_odd};

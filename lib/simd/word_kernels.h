@@ -1,4 +1,4 @@
-// The kernel that looks tokens up among wanted words. topic/word_scan.h is its interface.
+// The kernel that looks tokens up among wanted words. topic/words/word_scan.h is its interface.
 #pragma once
 
 #include "base/strtab.h"
@@ -62,6 +62,9 @@ struct word_kernels {
     // `*position`.
     size_t (*find)(const struct word_table *table, struct span piece, uint32_t *position,
                    struct word_hit *hits);
+    // The offset of the first byte that is not an ASCII letter, digit or space, nor a comma or a
+    // point before a space; else the length.
+    size_t (*find_odd)(struct span text);
 };
 
 SIMD_DISPATCH(word);

@@ -2,111 +2,194 @@
 
 #include <unistd.h>
 
-#include "io/reader.h"
+#include "io/lines.h"
+#include "text/stop_lists.h"
 #include "text/tokens.h"
 
-// Function words only. Pieces such as "ll" and "isn" are what contractions split into.
-static const struct {
-    const char *names, *words;
-} lists[] = {
-    {"en|english",
-     "a about above across after again against all almost along already also although always am "
-     "among an and another any are aren around as at be because been before being below between "
-     "both but by can cannot could couldn d did didn do does doesn doing don down during each "
-     "either else even ever every few for from further had hadn has hasn have haven having he "
-     "her here hers herself him himself his how however i if in into is isn it its itself just "
-     "ll m many may me might more most much must mustn my myself neither no nor not now of off "
-     "often on once only onto or other others our ours ourselves out over own per rather re s "
-     "same shall she should shouldn since so some still such t than that the their theirs them "
-     "themselves then there therefore these they this those though through thus to too toward "
-     "towards under until up upon us ve very via was wasn we were weren what when where whether "
-     "which while who whom whose why will with within without would wouldn yet you your yours "
-     "yourself yourselves"},
-    {"de|german",
-     "aber alle allem allen aller alles als also am an andere anderen auch auf aus bei beim bin "
-     "bis bist da damit dann das dass dein deine dem den denn der deren des dessen dich die dies "
-     "diese diesem diesen dieser dieses dir doch dort du durch ein eine einem einen einer eines "
-     "er es etwas euch euer für gegen gewesen habe haben hat hatte hatten hier ich ihm ihn ihnen "
-     "ihr ihre ihrem ihren ihrer im in ins ist jede jedem jeden jeder jedes kann kein keine "
-     "können man mein meine mich mir mit muss nach nicht nichts noch nun nur ob oder ohne sehr "
-     "sein seine seinem seinen seiner seit sich sie sind so soll sondern sowie über um und uns "
-     "unser unter vom von vor während war waren was weil welche wenn wer werden wie wieder wir "
-     "wird wo wurde wurden zu zum zur zwischen"},
-    {"es|spanish",
-     "a al algo algunas algunos ante antes aquel como con contra cual cuando de del desde donde "
-     "durante e el él ella ellas ellos en entre era eran es esa esas ese eso esos esta está "
-     "están estas este esto estos fue fueron ha había han hasta hay la las le les lo los más me "
-     "mi mis mucho muy nada ni no nos nosotros o otra otras otro otros para pero por porque que "
-     "qué quien se ser si sí sido sin sobre son su sus también te tiene todo todos tu tú tus un "
-     "una unas uno unos y ya yo"},
-    {"fr|french",
-     "a à ai ainsi au aussi aux avait avec avoir c ce cela celle celui ces cet cette comme d "
-     "dans de des donc dont du elle elles en entre es est et étaient était été être eu eux il "
-     "ils j je l la le les leur leurs lui m ma mais me même mes moi mon n ne ni nos notre nous "
-     "on ont ou où par pas plus pour qu que qui s sa sans se sera ses si son sont sous suis sur "
-     "t ta te tes toi ton tous tout toute toutes très tu un une vos votre vous y"},
-    {"it|italian",
-     "a ad agli ai al all alla alle allo anche c che chi ci come con cui d da dai dal dall dalla "
-     "dalle degli dei del dell della delle dello di dove e è ed era erano essere fra fu gli ha "
-     "hanno ho i il in io l la le lei lo loro lui ma mi mia mio ne negli nei nel nell nella "
-     "nelle noi non o per perché più quale quando quella quello questa questi questo se si sia "
-     "sono su sua sue sui sul sulla suo suoi ti tra tu tutti tutto un una uno vi voi"},
-    {"nl|dutch",
-     "aan al alle als ben bij daar dan dat de deze die dit doch door dus een en er geen geweest "
-     "haar had heb hebben heeft hem hen het hier hij hoe hun ik in is je kan kunnen maar me meer "
-     "men met mij mijn moet na naar niet niets nog nu of om omdat onder ons ook op over te tegen "
-     "toch toen tot tussen u uit uw van veel voor want waren was wat we wel werd wie wij worden "
-     "wordt zal ze zich zij zijn zo zonder zou"},
-    {"pt|portuguese",
-     "a à ao aos aquela aquele as às até com como da das de dela dele deles depois do dos e é "
-     "ela elas ele eles em entre era eram essa esse esta está estão este eu foi foram há isso "
-     "isto já lhe mais mas me mesmo meu minha muito na não nas nem no nos nós num numa o os ou "
-     "para pela pelas pelo pelos por qual quando que quem são se sem ser seu seus só sobre sua "
-     "suas também te tem têm ter tinha tu um uma você"},
-    {"ru|russian",
-     "а без бы был была были было быть в вам вас во вот все всё всех вы где да даже для до его "
-     "ее её ей ему если есть еще ещё же за здесь и из или им их к как ко когда которая которые "
-     "который кто ли между меня мне мы на над нам нас не него нее нет ни них но о об он она они "
-     "оно от по под после при про с себя со та так также там те тем то того только том тот ты у "
-     "уже чем через что чтобы эта эти это этого этой этом этот я"},
+#define ALL_CELLS SIZE_MAX
+
+enum {
+    HEADER_CELLS_MOST = 4 // a longer first line is a list on one line
 };
 
-static void add_tokens(struct strtab *words, struct splitter *splitter, struct span text)
+static uint64_t length_bit(size_t len)
 {
-    struct buf padded = {0}, tokens = {0};
+    return (uint64_t)1 << MIN(len, 63);
+}
+
+// Entries are split by white space, commas and semicolons.
+static void add_entries(struct stop_list *list, struct splitter *splitter, struct span text)
+{
+    struct buf padded = {0}, folded = {0}, tokens = {0};
     buf_add(&padded, text);
-    split_tokens(splitter, buf_span(&padded), &tokens);
-    for (struct span rest = buf_span(&tokens), word; span_next_word(&rest, ' ', &word);)
-        strtab_add(words, word);
+    fold_name(&splitter->folder, buf_span(&padded), &folded);
+    for (size_t i = 0; i < folded.len; i++)
+        if (folded.data[i] == ',' || folded.data[i] == ';')
+            folded.data[i] = ' ';
+        else if (span_starts_with(span_skip(buf_span(&folded), i), SPAN("\u3001")))
+            memset(folded.data + i, ' ', strlen("\u3001"));
+    for (struct span rest = buf_span(&folded), entry; span_next_word(&rest, ' ', &entry);) {
+        tokens.len = 0;
+        split_tokens(splitter, entry, &tokens);
+        if (tokens.len)
+            strtab_add(&list->entries, buf_span(&tokens));
+    }
     buf_release(&padded);
+    buf_release(&folded);
     buf_release(&tokens);
 }
 
-static void add_file(struct strtab *words, struct splitter *splitter, const char *path)
+// Snowball's lists have comments after '|', and most others after a '#' that starts a word.
+static struct span without_comment(struct span line)
+{
+    size_t len = 0;
+    while (len < line.len && line.data[len] != '|' &&
+           !(line.data[len] == '#' && (!len || is_ascii_space(line.data[len - 1]))))
+        len++;
+    return (struct span){line.data, len};
+}
+
+// Takes the next cell off a row of a table, without its quotes.
+static bool next_cell(struct span *rest, struct span *cell)
+{
+    if (!rest->data)
+        return false;
+    size_t len = 0;
+    while (len < rest->len && !strchr(",;\t", rest->data[len]))
+        len++;
+    *cell = (struct span){rest->data, len};
+    *rest = len < rest->len ? span_skip(*rest, len + 1) : (struct span){0};
+    if (len > 1 && cell->data[0] == '"' && cell->data[len - 1] == '"')
+        *cell = (struct span){cell->data + 1, len - 2};
+    return true;
+}
+
+// If the first line is the header of a table, as R, pandas or a spreadsheet saves one, the column
+// of the words. A header of one name needs its quotes, or a file named .csv.
+static size_t header_column(struct span line, const char *path)
+{
+    size_t cells = 0, named = ALL_CELLS;
+    bool has_row_names = false;
+    for (struct span rest = line, cell; next_cell(&rest, &cell); cells++) {
+        if (span_find(cell, ' '))
+            return ALL_CELLS;
+        has_row_names |= !cells && !cell.len;
+        if (span_choice(cell, "word|words|stopword|stopwords|stop_word|stop_words|term|token") >= 0)
+            named = MIN(named, cells);
+    }
+    if (cells > 1)
+        return cells == 2 && has_row_names ? 1 : cells <= HEADER_CELLS_MOST ? named : ALL_CELLS;
+    bool is_table =
+        span_starts_with(line, SPAN("\"")) || span_ends_with(span_of(path), SPAN(".csv"));
+    return is_table && (!named || span_is(line, "\"x\"") || span_is(line, "0")) ? 0 : ALL_CELLS;
+}
+
+static void add_file(struct stop_list *list, struct splitter *splitter, const char *path)
 {
     if (strcmp(path, "-") != 0 && !strpbrk(path, "/.") && access(path, F_OK) != 0)
         fail_usage("--stop: %s is neither a file nor one of en, de, es, fr, it, nl, pt, ru",
                    quoted(span_of(path)).text);
-    struct reader *reader = reader_open((struct stream){.kind = STREAM_LINES, .path = path});
-    for (struct record record; reader_next(reader, &record);) {
-        // Snowball's lists have comments after '|', and most others after '#'.
-        struct span rest = record.line, text = rest;
-        span_split(&rest, '|', &text);
-        if (!span_starts_with(span_trim(text), SPAN("#")))
-            add_tokens(words, splitter, text);
+    struct lines *file = lines_open_saved(source_open(path), NULL);
+    struct buf first = {0};
+    size_t lines = 0, column = ALL_CELLS;
+    for (struct record record; lines_next(file, &record);) {
+        struct span line = without_comment(record.line), entries = line;
+        if (!span_trim(line).len)
+            continue;
+        if (!lines++) {
+            buf_add(&first, line);
+            column = header_column(line, path);
+            continue;
+        }
+        for (size_t cell = 0; column != ALL_CELLS && cell <= column; cell++)
+            if (!next_cell(&line, &entries))
+                entries = SPAN("");
+        add_entries(list, splitter, entries);
     }
-    reader_close(reader);
+    // A line with no rows under it is no header.
+    if (column == ALL_CELLS || lines == 1)
+        add_entries(list, splitter, buf_span(&first));
+    buf_release(&first);
+    lines_close(file);
 }
 
-void stop_words_load(struct strtab *words, const char *language_or_path, bool segmented)
+// A run needs no search if each of its tokens is a stop word anyway.
+static void index_run(struct stop_list *list, struct span run)
+{
+    bool is_covered = true;
+    for (struct span rest = run, token; span_split(&rest, ' ', &token);)
+        is_covered &= strtab_find(&list->entries, token) != STRTAB_NONE;
+    if (is_covered)
+        return;
+    list->run_lengths[(uint8_t)run.data[0]] |= length_bit((size_t)(span_find(run, ' ') - run.data));
+    for (size_t len = 0; len < run.len; len++)
+        if (run.data[len] == ' ')
+            strtab_add(&list->run_starts, (struct span){run.data, len});
+}
+
+void stop_list_load(struct stop_list *list, const char *language_or_path, bool segmented)
 {
     struct splitter splitter = {.segmented = segmented};
-    size_t list = 0;
-    while (list < COUNT_OF(lists) && span_choice(span_of(language_or_path), lists[list].names) < 0)
-        list++;
-    if (list < COUNT_OF(lists))
-        add_tokens(words, &splitter, span_of(lists[list].words));
+    const char *built_in = built_in_stop_words(language_or_path);
+    if (built_in)
+        add_entries(list, &splitter, span_of(built_in));
     else
-        add_file(words, &splitter, language_or_path);
+        add_file(list, &splitter, language_or_path);
     splitter_release(&splitter);
+    for (uint32_t id = 0; id < list->entries.count; id++)
+        index_run(list, strtab_key(&list->entries, id));
+}
+
+void stop_list_release(struct stop_list *list)
+{
+    strtab_release(&list->entries);
+    strtab_release(&list->run_starts);
+}
+
+static struct span folded(struct stop_folder *folder, struct span text)
+{
+    if (!folder->needed)
+        return text;
+    folder->folded.len = 0;
+    fold_text(&folder->folder, text, &folder->folded);
+    return buf_span(&folder->folded);
+}
+
+bool stop_list_has(const struct stop_list *list, struct stop_folder *folder, struct span token)
+{
+    return list->entries.count && strtab_find(&list->entries, folded(folder, token)) != STRTAB_NONE;
+}
+
+// The length of the longest run that starts with the token, which `rest` follows; or 0.
+static size_t run_at(const struct stop_list *list, struct stop_folder *folder, struct span token,
+                     struct span rest)
+{
+    struct span first = folded(folder, token), run = token;
+    if (!(list->run_lengths[(uint8_t)first.data[0]] & length_bit(first.len)))
+        return 0;
+    size_t longest = 0;
+    while (strtab_find(&list->run_starts, folded(folder, run)) != STRTAB_NONE &&
+           span_next_word(&rest, ' ', &token)) {
+        run = span_between(run.data, span_end(token));
+        longest = stop_list_has(list, folder, run) ? run.len : longest;
+    }
+    return longest;
+}
+
+void stop_list_blank_runs(const struct stop_list *list, struct stop_folder *folder,
+                          struct buf *tokens)
+{
+    if (!list->run_starts.count)
+        return;
+    for (struct span rest = buf_span(tokens), token; span_next_word(&rest, ' ', &token);) {
+        char *run = tokens->data + (token.data - tokens->data);
+        for (size_t i = run_at(list, folder, token, rest); i-- > 0;)
+            run[i] = run[i] == ' ' ? ' ' : '_';
+    }
+}
+
+void stop_folder_release(struct stop_folder *folder)
+{
+    folder_release(&folder->folder);
+    buf_release(&folder->folded);
 }

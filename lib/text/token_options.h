@@ -11,5 +11,7 @@
     OPTION_COUNT(0, "min-length", &(rules)->min_length, 0, 1000, "drop shorter words"), \
     OPTION_FLAG(0, "keep-case", &(rules)->keep_case, "don't fold case"), \
     OPTION_FLAG(0, "segmented", &(rules)->segmented, \
-                "Chinese, Japanese or Thai words have spaces already")
+                "Chinese, Japanese or Thai words have spaces already"), \
+    OPTION_FLAG(0, "unsegmented", &(rules)->unsegmented, \
+                "split them into characters though they seem to")
 // clang-format on

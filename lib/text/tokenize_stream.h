@@ -7,8 +7,8 @@
 struct tokenize_job {
     struct token_rules rules;
     bool topics;
+    const struct strtab *vocabulary; // whose spellings to write; or NULL
     const char *stem_map_path;
-    struct form_counts forms;
 };
 
 void tokenize_stream(struct tokenize_job *job, struct stream input, size_t threads);

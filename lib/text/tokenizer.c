@@ -2,10 +2,11 @@
 
 #include "simd/text_kernels.h"
 #include "text/stem.h"
-#include "text/stop_words.h"
 
 enum {
-    RECENT_BITS = 18,
+    RECENT_BITS_LEAST = 10,
+    RECENT_BITS = 17,
+    RECENT_GROWS_AT = 64 << 10, // bytes of tokens
     RECENT_BYTES = 32,
     STRETCH_BYTES = 1024 // of tokens whose ends are found at once
 };
@@ -20,26 +21,30 @@ struct recent_token {
 struct tokenizer {
     const struct token_rules *rules;
     struct splitter splitter;
-    struct folder lower_case;
+    struct stop_folder stop_folder;
     struct stemmer *stemmer;
     struct form_counts forms;
     struct recent_token *recent;
-    struct buf tokens, word, entries;
+    unsigned recent_bits;
+    uint64_t bytes_seen;
+    struct buf tokens;
 };
 
 void token_rules_load(struct token_rules *rules)
 {
+    if (rules->segmented && rules->unsegmented)
+        fail_usage("give --segmented or --unsegmented, not both");
     if (rules->stem)
         stemmer_free(stemmer_new(rules->stem));
     if (rules->stop)
-        stop_words_load(&rules->stop_words, rules->stop, rules->segmented);
+        stop_list_load(&rules->stop_list, rules->stop, rules->segmented);
     if (rules->unstem)
         stem_map_read(&rules->stem_map, rules->unstem);
 }
 
 void token_rules_release(struct token_rules *rules)
 {
-    strtab_release(&rules->stop_words);
+    stop_list_release(&rules->stop_list);
     stem_map_release(&rules->stem_map);
 }
 
@@ -51,21 +56,18 @@ struct tokenizer *tokenizer_new(const struct token_rules *rules)
     tokenizer->splitter.segmented = rules->segmented;
     if (rules->stem)
         tokenizer->stemmer = stemmer_new(rules->stem);
-    if (rules->stop || rules->stem || rules->unstem || rules->min_length > 1)
-        tokenizer->recent = alloc_aligned(1 << RECENT_BITS, sizeof *tokenizer->recent);
+    tokenizer->stop_folder.needed = rules->keep_case;
     return tokenizer;
 }
 
 void tokenizer_free(struct tokenizer *tokenizer)
 {
     splitter_release(&tokenizer->splitter);
-    folder_release(&tokenizer->lower_case);
+    stop_folder_release(&tokenizer->stop_folder);
     stemmer_free(tokenizer->stemmer);
     form_counts_release(&tokenizer->forms);
     free(tokenizer->recent);
     buf_release(&tokenizer->tokens);
-    buf_release(&tokenizer->word);
-    buf_release(&tokenizer->entries);
     free(tokenizer);
 }
 
@@ -76,34 +78,46 @@ const struct form_counts *tokenizer_forms(const struct tokenizer *tokenizer)
 
 static bool is_stop_word(struct tokenizer *tokenizer, struct span word)
 {
-    if (tokenizer->rules->keep_case) {
-        tokenizer->word.len = 0;
-        fold_text(&tokenizer->lower_case, word, &tokenizer->word);
-        word = buf_span(&tokenizer->word);
-    }
-    return strtab_find(&tokenizer->rules->stop_words, word) != STRTAB_NONE;
+    return stop_list_has(&tokenizer->rules->stop_list, &tokenizer->stop_folder, word);
+}
+
+void tokenizer_blank_stop_runs(struct tokenizer *tokenizer, struct buf *tokens)
+{
+    stop_list_blank_runs(&tokenizer->rules->stop_list, &tokenizer->stop_folder, tokens);
+}
+
+static bool changes_tokens(const struct token_rules *rules)
+{
+    return rules->stop || rules->stem || rules->unstem || rules->min_length > 1;
 }
 
 // A phrase is treated part by part, so that it still matches its words side by side.
-static void add_token(struct tokenizer *tokenizer, struct span token, struct buf *out)
+static bool add_parts(struct tokenizer *tokenizer, struct span token, struct buf *out)
 {
     const struct token_rules *rules = tokenizer->rules;
     if (span_find(token, '_') && is_stop_word(tokenizer, token))
-        return;
+        return false;
     size_t start = out->len;
+    bool is_whole = true, has_letters = false;
     for (struct span word; span_split(&token, '_', &word);) {
         bool is_short = span_code_points(word) < rules->min_length &&
                         !is_lone_letter(&tokenizer->splitter, word);
-        if (is_short || is_stop_word(tokenizer, word))
+        if (word.len && (is_short || is_stop_word(tokenizer, word))) {
+            is_whole = false;
             continue;
-        if (rules->count_forms)
+        }
+        if (word.len && rules->count_forms)
             form_counts_add(&tokenizer->forms, word, 1);
-        if (tokenizer->stemmer)
+        if (word.len && tokenizer->stemmer)
             word = stemmer_stem(tokenizer->stemmer, word);
+        has_letters |= word.len > 0;
         buf_add_field(out, stem_map_form(&rules->stem_map, word), '_');
     }
-    if (out->len > start)
+    if (has_letters)
         out->data[out->len - 1] = ' ';
+    else
+        out->len = start;
+    return is_whole && has_letters;
 }
 
 // Eight of a token's bytes, with zeros past its end.
@@ -122,7 +136,7 @@ static inline struct recent_token *place_of(const struct tokenizer *tokenizer, s
 {
     uint64_t hash = token_word(token, 0) * 0x9e3779b97f4a7c15 +
                     (token_word(token, 1) + 3 * token_word(token, 2)) * 0xc2b2ae3d27d4eb4f;
-    return &tokenizer->recent[hash >> (64 - RECENT_BITS)];
+    return &tokenizer->recent[hash >> (64 - tokenizer->recent_bits)];
 }
 
 // A token as long as the key is never kept, so the key's last byte tells it from a longer one.
@@ -133,18 +147,47 @@ static inline bool holds(const struct recent_token *recent, struct span token)
              (key[2] ^ token_word(token, 2)) | (key[3] ^ token_word(token, 3)));
 }
 
-static void add_and_remember(struct tokenizer *tokenizer, struct span token,
+static bool add_and_remember(struct tokenizer *tokenizer, struct span token,
                              struct recent_token *recent, struct buf *out)
 {
     size_t start = out->len;
-    add_token(tokenizer, token, out);
+    bool is_whole = add_parts(tokenizer, token, out);
+    // What is remembered was kept whole or dropped whole.
     if (token.len >= RECENT_BYTES || out->len - start > sizeof recent->result ||
-        tokenizer->rules->count_forms)
-        return;
+        tokenizer->rules->count_forms || (!is_whole && out->len > start))
+        return is_whole;
     for (size_t word = 0; word < COUNT_OF(recent->token); word++)
         recent->token[word] = token_word(token, word);
     memcpy(recent->result, out->data + start, sizeof recent->result);
     recent->result_len = (uint8_t)(out->len - start);
+    return is_whole;
+}
+
+// The table of recent tokens is small until there has been enough text to repay a large one.
+static void need_recent(struct tokenizer *tokenizer, size_t bytes)
+{
+    tokenizer->bytes_seen += bytes;
+    unsigned bits = tokenizer->bytes_seen < RECENT_GROWS_AT ? RECENT_BITS_LEAST : RECENT_BITS;
+    if (bits == tokenizer->recent_bits)
+        return;
+    free(tokenizer->recent);
+    tokenizer->recent = alloc_aligned((size_t)1 << bits, sizeof *tokenizer->recent);
+    tokenizer->recent_bits = bits;
+}
+
+bool tokenize_token(struct tokenizer *tokenizer, struct span token, struct buf *out)
+{
+    if (!changes_tokens(tokenizer->rules)) {
+        buf_add_field(out, token, ' ');
+        return true;
+    }
+    need_recent(tokenizer, token.len);
+    buf_reserve(out, RECENT_BYTES);
+    struct recent_token *recent = place_of(tokenizer, token);
+    if (!holds(recent, token))
+        return add_and_remember(tokenizer, token, recent, out);
+    buf_add_bytes(out, recent->result, recent->result_len);
+    return recent->result_len;
 }
 
 // Adds the tokens that end in the stretch, from the one at `next`, and returns where it got to.
@@ -178,7 +221,7 @@ static const char *add_stretch(struct tokenizer *tokenizer, struct span stretch,
 
 void tokenize_text(struct tokenizer *tokenizer, struct span text, struct buf *out)
 {
-    if (!tokenizer->recent) {
+    if (!changes_tokens(tokenizer->rules)) {
         split_tokens(&tokenizer->splitter, text, out);
         return;
     }
@@ -187,6 +230,8 @@ void tokenize_text(struct tokenizer *tokenizer, struct span text, struct buf *ou
     split_tokens(&tokenizer->splitter, text, tokens);
     if (!tokens->len)
         return;
+    tokenizer_blank_stop_runs(tokenizer, tokens);
+    need_recent(tokenizer, tokens->len);
     buf_add_char(tokens, ' ');
     size_t out_start = out->len;
     const char *next = tokens->data;
@@ -194,81 +239,5 @@ void tokenize_text(struct tokenizer *tokenizer, struct span text, struct buf *ou
         next = add_stretch(tokenizer,
                            (struct span){tokens->data + at, MIN(tokens->len - at, STRETCH_BYTES)},
                            next, out);
-    out->len -= out->len > out_start;
-}
-
-// The length of the space, comma or semicolon that the text starts with, or 0.
-static size_t entry_separator(struct span text)
-{
-    static const char *const wide[] = {"\u3001", "\uff0c", "\uff1b", "\u060c", "\u061b"};
-    if ((uint8_t)text.data[0] < 0x80)
-        return text.data[0] == ' ' || text.data[0] == ',' || text.data[0] == ';';
-    for (size_t i = 0; i < COUNT_OF(wide); i++)
-        if (span_starts_with(text, span_of(wide[i])))
-            return strlen(wide[i]);
-    return 0;
-}
-
-bool topic_next_entry(struct span *rest, struct span *entry)
-{
-    while (rest->len && entry_separator(*rest))
-        *rest = span_skip(*rest, entry_separator(*rest));
-    *entry = (struct span){rest->data, 0};
-    for (; rest->len && !entry_separator(*rest); entry->len++)
-        *rest = span_skip(*rest, 1);
-    return entry->len;
-}
-
-void note_split_phrase(struct span words, struct place at)
-{
-    size_t commas = 0;
-    struct span phrase = {0};
-    for (struct span entry; span_split(&words, ',', &entry); commas += words.data != NULL)
-        if (!phrase.len && span_find(span_trim(entry), ' '))
-            phrase = span_trim(entry);
-    if (commas > 1 && phrase.len)
-        note_at(at, "%s is split into words; for a phrase, join them with _", quoted(phrase).text);
-}
-
-// Joins the tokens with '_', and returns the number of parts.
-static size_t join_parts(char *tokens, size_t len)
-{
-    size_t parts = len > 0;
-    for (size_t i = 0; i < len; i++) {
-        if (tokens[i] == ' ')
-            tokens[i] = '_';
-        parts += tokens[i] == '_';
-    }
-    return parts;
-}
-
-static void add_entry(struct tokenizer *tokenizer, struct span entry, struct place at,
-                      struct buf *out)
-{
-    size_t start = out->len;
-    tokenize_text(tokenizer, entry, out);
-    if (out->len == start) {
-        note_at(at, "dropped %s from the topic", quoted(entry).text);
-        return;
-    }
-    // `tokens` has them before any was dropped, and a last space; it is empty if none can be.
-    struct buf *all = &tokenizer->tokens;
-    size_t parts = join_parts(out->data + start, out->len - start);
-    if (all->len && parts < join_parts(all->data, all->len - 1))
-        note_at(at, "dropped part of %s, which leaves %s", quoted(entry).text,
-                quoted(span_skip(buf_span(out), start)).text);
-    buf_add_char(out, ' ');
-}
-
-void tokenize_topic(struct tokenizer *tokenizer, struct span words, struct place at,
-                    struct buf *out)
-{
-    // Folding comes first, as it turns all kinds of space into plain ones.
-    struct buf *entries = &tokenizer->entries;
-    entries->len = 0;
-    fold_name(&tokenizer->splitter.folder, words, entries);
-    size_t out_start = out->len;
-    for (struct span rest = buf_span(entries), entry; topic_next_entry(&rest, &entry);)
-        add_entry(tokenizer, entry, at, out);
     out->len -= out->len > out_start;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "text/stem_map.h"
+#include "text/stop_words.h"
 #include "text/tokens.h"
 
 // Set the options, then load. Threads share it.
@@ -11,10 +12,10 @@ struct token_rules {
     const char *unstem; // file
     size_t min_length;
     bool keep_case;
-    bool segmented;
-    bool count_forms; // for a stem map
+    bool segmented, unsegmented; // with neither, text that looks segmented is refused
+    bool count_forms;            // for a stem map
 
-    struct strtab stop_words;
+    struct stop_list stop_list;
     struct stem_map stem_map;
 };
 
@@ -28,10 +29,8 @@ const struct form_counts *tokenizer_forms(const struct tokenizer *tokenizer);
 
 // Adds the tokens, split by single spaces. The text is as fold_text needs it.
 void tokenize_text(struct tokenizer *tokenizer, struct span text, struct buf *out);
-// The same for a topic, of which each entry stays one entry. Any that is dropped is noted, at `at`.
-void tokenize_topic(struct tokenizer *tokenizer, struct span words, struct place at,
-                    struct buf *out);
-// Takes the next entry off a topic as people type it: split at spaces, commas and semicolons.
-bool topic_next_entry(struct span *rest, struct span *entry);
-// Points out a phrase in a topic whose entries are split by commas, as spaces split them too.
-void note_split_phrase(struct span words, struct place at);
+
+// Its steps after the split, for a caller that needs to see each token.
+void tokenizer_blank_stop_runs(struct tokenizer *tokenizer, struct buf *tokens);
+// Adds what the rules leave of the token, if anything, and a space. True if they keep every part.
+bool tokenize_token(struct tokenizer *tokenizer, struct span token, struct buf *out);

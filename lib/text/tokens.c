@@ -16,7 +16,7 @@ enum char_class {
     LONE_LETTER
 };
 
-static bool is_written_without_spaces(uint32_t code_point)
+bool is_written_without_spaces(uint32_t code_point)
 {
     static const uint32_t ranges[][2] = {
         {0x0e01, 0x0e4e}, {0x0e81, 0x0ece},                     // Thai and Lao, less their digits
@@ -108,6 +108,19 @@ void split_tokens(struct splitter *splitter, struct span text, struct buf *out)
 bool is_lone_letter(const struct splitter *splitter, struct span token)
 {
     return token.len && !splitter->segmented && is_written_without_spaces(utf8_next(&token.data));
+}
+
+struct span sampled_text(struct span text)
+{
+    if (text.len <= SAMPLE_BYTES)
+        return text;
+    // It ends at a space, or with none between two characters.
+    struct span sample = {text.data, SAMPLE_BYTES};
+    if (span_find(sample, ' '))
+        span_cut_last(&sample, ' ');
+    while (is_utf8_tail(*span_end(sample)))
+        sample.len--;
+    return sample;
 }
 
 void splitter_release(struct splitter *splitter)

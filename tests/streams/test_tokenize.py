@@ -60,7 +60,7 @@ def test_real_text_agrees_with_the_oracle():
         ("", "数据科学abc 2024年", "数 据 科 学 abc 2024 年"),
         ("", "ﾃﾞｰﾀ น้ำ", "デ ー タ น้ํ า"),
         ("--segmented", "数据 科学", "数据 科学"),
-        ("--topics", "数据，科学 COVID-19,A", "数_据 科_学 covid_19 a"),
+        ("--topics", "数据，科学，COVID-19,A", "数_据 科_学 covid_19 a"),
         ("--keep-case --stop English", "The Hague ＡＢ", "Hague AB"),
         ("--stem porter", "s cats", "s cat"),
         ("--stem en --stop en", "banks_of_rivers", "bank_river"),
@@ -75,10 +75,73 @@ def test_lines_stay_lined_up():
     assert run("tokenize", "\na\tB\n\n \t\nc\t...\n").out == "\na\tb\n\n\nc\t\n"
 
 
-def test_dropped_topic_words_are_reported():
-    done = run("tokenize --topics --stop en", "t\tthe cat -- dog\n")
-    assert done.out == "t\tcat dog\n"
-    assert ":1: dropped 'the'" in done.err and "'--'" in done.err
+@pytest.mark.parametrize(
+    "options, words, kept",
+    [
+        ("--stop en", "the cat -- dog", "the cat -- dog"),
+        (
+            "--stop en --stem en",
+            "Does T-cells banks_of_rivers cats",
+            "does t_cells banks_of_rivers cat",
+        ),
+        ("--min-length 3", "AI vitamin_d", "ai vitamin_d"),
+        (
+            "",
+            "C++ c# #Apple .NET R&D CD4- 5' 50% €5 🙂 a🙂",
+            "c++ c# #apple .net r&d cd4- 5' 50% €5 🙂 a🙂",
+        ),
+        ("", "U.S. (river) 'bank' Yahoo! C++/Java don't", "u_s river bank yahoo c++_java don_t"),
+    ],
+)
+def test_every_topic_word_is_kept_whole(options, words, kept):
+    done = run(f"tokenize --topics {options}", f"t\t{words}\n")
+    assert (done.out, done.err) == (f"t\t{kept}\n", "")
+
+
+@pytest.mark.parametrize(
+    "name, saved",
+    [
+        ("s.txt", "the\nwon't\nof\n"),
+        ("s.txt", "\ufeffThe # common article\r\nWon’t\t# won\r\n\r\nof | word x\r\n"),
+        ("s.txt", "the, won't; of"),
+        ("s.txt", "['the', \"won't\", 'of']\n"),
+        ("s.json", '[\n  "the",\n  "won\'t",\n  "of"\n]\n'),
+        ("s.csv", "word\nthe\nwon't\nof\n"),
+        ("s.csv", '"","x"\n"1","the"\n"2","won\'t"\n"3","of"\n'),
+        ("s.csv", ",0\n0,the\n1,won't\n2,of\n"),
+        ("s.tsv", "word\tlexicon\nthe\tcommon\nwon't\tcommon\nof\tcommon\n"),
+    ],
+)
+def test_a_stop_list_as_users_save_it(name, saved):
+    Path(name).write_text(saved)
+    text = "The common article won; I won't, of word x 0 1 t WON'T"
+    assert run(f"tokenize --stop {name}", text).out == "common article won i word x 0 1 t\n"
+    assert run(f"tokenize --keep-case --stop {name}", "Won WON'T").out == "Won\n"
+
+
+def test_a_stop_word_of_several_characters_leaves_other_words_that_have_them():
+    Path("stop").write_text("我们\n")
+    assert run("tokenize --stop stop", "我们的人们").out == "的 人 们\n"
+
+
+def test_text_is_spelt_for_a_vocabulary():
+    words = "covid19 e-mail Paris c++ u.s. naive well being wellbeing".split()
+    Path("vocab").write_text("\n".join(words))
+    text = "COVID-19, E-Mail paris (C++) c# U.S. naïve well-being Other-Words"
+    spelt = "covid19 e-mail Paris c++ c u.s. naive well being other words\n"
+    assert run_everywhere("tokenize --vocab vocab {j}", text).out == spelt
+    Path("stems").write_text("univers\nrun\n")
+    assert run("tokenize --vocab stems --stem en", "Universities running").out == "univers run\n"
+
+
+def test_text_that_is_split_into_words_is_not_split_further_unasked():
+    Path("split").write_text("京都 観光\n京都 観光\n東京都 知事\n")
+    Path("english").write_text("Yamada (山田 太郎) was born in Kyoto, and he lives there.\n" * 50)
+    for operands in ["split", "english split"]:
+        fails(f"tokenize {operands}", "split: ", "--segmented")
+    assert run("tokenize --segmented split").out == Path("split").read_text()
+    run("tokenize english; tokenize --unsegmented split | tokenize")
+    run("tokenize", "東京都の知事が京都を観光した 今日は晴れて暖かい一日だった\n" * 5)
 
 
 def test_stem_map_has_the_most_frequent_form():
@@ -124,12 +187,6 @@ def test_one_huge_line(unit):
 def test_topics_are_split_at_the_commas_of_any_script():
     typed = "0\tcat;dog\n1\t数据、模型\uff0c主题\n2\tقط\u060cكلب\n"
     assert run("tokenize --topics", typed).out == "0\tcat dog\n1\t数_据 模_型 主_题\n2\tقط كلب\n"
-
-
-def test_a_dropped_part_of_a_topic_word_is_reported():
-    done = run("tokenize --topics --stop en", "T-cell covid-19 vitamin_d gene\n")
-    assert done.out == "cell covid_19 vitamin gene\n"
-    assert "'t-cell', which leaves 'cell'" in done.err and done.err.count("dropped") == 2
 
 
 def test_a_least_length_spares_scripts_without_spaces():

@@ -216,3 +216,18 @@ def test_all_pairs_stay_within_memory():
 def test_a_raw_corpus_is_refused_for_raw_topics_too(word, token):
     Path("topics").write_text(f"{word} b\n")
     fails("cooc-count -t topics", ":2: ", f"as the word '{word}'", stdin=f"{word} b\n{token} b\n")
+
+
+def test_counts_that_are_cut_off_within_their_total_are_refused():
+    Path("topics").write_text("a b\n")
+    run("cooc-count -t topics > whole; head -c -2 whole > cut", "a b\n" * 120)
+    for operands in ["cut", "cut whole", "whole cut", "< cut"]:
+        fails(f"umass -t topics {operands}", "cut off")
+
+
+def test_each_file_is_checked_for_raw_text():
+    Path("topics").write_text("a b\n")
+    Path("tokens").write_text("a b\n" * 70000)
+    Path("raw").write_text("A, b.\n")
+    for tool in ["cooc-count -t topics", "cooc-count", "doc-search -t topics"]:
+        fails(f"{tool} tokens raw", "raw:1: ", "tokenize")

@@ -66,6 +66,16 @@ def test_topics_and_titles_are_tokenised_alike():
     assert score("--stop en", "bank_america", "Bank of America") == 1
 
 
+def test_signs_count_and_a_stop_word_keeps_its_place():
+    assert score("", "c++ #tag", "C++ and #Tag", "C# tag") == 2
+    assert score("--stop en -n 2", "the river bank", "The river bank") == 1
+
+
+def test_ids_are_no_titles():
+    done = run("title-match", hits("river", "17", "doc-12"))
+    assert done.out == "NA\triver\n" and "ids or numbers" in done.err
+
+
 def test_header_and_short_topic():
     done = run("title-match -H", "topic\twords\trank\tscore\ttitle\r\n" + hits("0\ta b", "B"))
     assert done.out == "topic\ttitle_match\twords\n0\t1\ta b\n"
@@ -87,8 +97,6 @@ def test_answers_when_a_topic_is_complete():
     ("options", "stdin", "message"),
     [
         ("", "0\ta b\n", "expected hits"),
-        ("", "words\trank\tscore\ttitle\n", "give -H"),
-        ("-H", hits("a", "x"), "leave out -H"),
         ("", "a\t2\t1\tx\n", ":1: rank 2 is out of order"),
         ("", "a\t1\t1\tx\na\t3\t1\tx\n", ":2: rank 3 is out of order"),
         ("", "a\t1\t1\tx\nb\t2\t1\tx\n", ":2: the rank goes on, but the topic"),

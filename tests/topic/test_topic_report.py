@@ -43,7 +43,7 @@ def perplexity(command):
 
 @pytest.mark.parametrize(
     ("rules", "missing", "n"),
-    [("", "na", 10), ("--stop en --stem en", "skip", 4), ("--keep-case --min-length 4", "na", 6)],
+    [("", "na", 10), ("--stop en --stem en", "skip", 4), ("--keep-case --min-length 4", "na", 3)],
 )
 def test_topics_score_as_in_the_separate_tools(rules, missing, n):
     rng = random.Random(n)
@@ -55,16 +55,20 @@ def test_topics_score_as_in_the_separate_tools(rules, missing, n):
     scoring = f"-n {n} {EXACT} --missing {missing}"
     separate = run(f"""set -e
         tokenize --topics {rules} topics > t
-        tokenize {rules} corpus | cooc-count --as-is -t t -n {n} -w doc,10,110 > c
+        tokenize {rules} corpus | cooc-count --as-is -t t -n {n} -w doc,10,70,110 > c
         tokenize {rules} reference > r
-        cooc-count --as-is -t t -n {n} r > rc
+        cooc-count --as-is -t t -n {n} -w doc,10,110 r > rc
         pmi -c c --measure c_npmi {scoring} t | pmi -c c --measure c_v {scoring} |
             umass -c c {scoring} | umass -c c --measure u_mass {scoring} |
-            pmi -c c --measure c_uci {scoring} | pmi -c c {scoring} | pmi -c rc {scoring} |
-            doc-search --as-is -t - -n {n} r | title-match -n {n} {rules} | tee scores""").out
+            pmi -c c --measure c_uci {scoring} | pmi -c c {scoring} |
+            pmi -c c --measure c_p {scoring} | pmi -c c --measure unmet {scoring} |
+            pmi -c rc {scoring} |
+            doc-search --as-is -t - -n {n} r | title-match -n {n} {rules} |
+            pmi -c rc --measure c_npmi {scoring} |
+            pmi -c rc --measure c_v {scoring} | tee scores""").out
     command = (
         f"{REPORT} -t topics {rules} {scoring} --reference reference "
-        "--measures c_npmi,c_v,umass,u_mass,c_uci,pmi"
+        "--measures c_npmi,c_v,umass,u_mass,c_uci,pmi,c_p,unmet"
     )
     header, *body = rows(run_everywhere(f"{command} {{j}} corpus").out)
     assert [row[:-1] for row in body] == [row[:-1] for row in rows(separate)]
@@ -119,6 +123,8 @@ def test_a_vocabulary_from_another_tokeniser():
     expected = perplexity(f"perplex -m m --as-is {EXACT} tokens")
     for heldout in ["raw", "tokens", "tokens --as-is"]:
         assert perplexity(f"{REPORT} --summary -m m --heldout {heldout} tokens") == expected
+    run("cut -f2 m | grep . | sort -u > vocab")
+    assert perplexity(f"tokenize --vocab vocab raw | perplex -m m {EXACT}") == expected
     for topic in table(run(f"{REPORT} -m m raw").out):
         assert "NA" not in topic.values() and "covid-19" in topic["words"].split()
 
@@ -134,9 +140,17 @@ def test_a_model_of_stems_and_one_of_words():
         expected = perplexity(f"tokenize {rules} text | perplex -m {name} {EXACT}")
         assert perplexity(f"{command} --summary") == expected
         assert "NA" not in run(command).out
-    assert "give --stem LANG --stemmed" in run("topic-report -m stems text").err
+    assert "give --stem en --stemmed" in run("topic-report -m stems text").err
     assert "of the tokens are outside" in run("topic-report -m stems --heldout text text").err
-    assert "give --stemmed" in run("topic-report -m stems --stem en text").err
+    assert "--stemmed" in run("topic-report -m stems --stem en text").err
+
+
+def test_a_model_of_whole_words_is_never_taken_for_one_of_stems():
+    words = "bank loan water rain star moon flood orbit river rivers".split()
+    write_model("m", random.Random(6), words)
+    Path("text").write_text(" ".join(words) + "\nrivers rivers flood\n")
+    expected = perplexity(f"perplex -m m {EXACT} text")
+    assert perplexity(f"{REPORT} --summary -m m --stem en --heldout text text") == expected
 
 
 def test_known_values_and_a_missing_word_named_once():
@@ -147,14 +161,14 @@ def test_known_values_and_a_missing_word_named_once():
         ["0", "0.415037", "0.924148", "0", "A b"],
         ["1", "NA", "NA", "NA", "a b z"],
     ]
-    assert done.err.count("topics:2: 'z'") == 1 and "2 have fewer" in done.err
+    assert done.err.count("topics:2: 'z'") == 1
 
 
-def test_words_are_shown_as_given_and_only_those_scored():
-    Path("topics").write_text("Rivers, the river,北京 COVID-19 unused\n")
+def test_words_are_shown_as_given_through_the_last_that_is_scored():
+    Path("topics").write_text("Rivers river 北京 COVID-19 unused\n")
     command = f"{REPORT} -t topics -n 3 --stop en --stem en"
     (topic,) = table(run(command, "A river in 北京, covid 19\n").out)
-    assert (topic["words"], topic["c_npmi"]) == ("Rivers 北京 COVID-19", "1")
+    assert (topic["words"], topic["c_npmi"]) == ("Rivers river 北京 COVID-19", "1")
 
 
 def test_a_text_that_is_not_the_last_field_is_pointed_out():
@@ -190,10 +204,13 @@ def test_reference_values():
     ("options", "status", "message"),
     [
         ("corpus.tsv", 2, "-t"),
-        ("-t topics.tsv -m m -m m corpus.tsv", 2, "1 -t and 2 -m"),
         ("-t topics.tsv --heldout corpus.tsv corpus.tsv", 2, "needs a model"),
         ("-t topics.tsv --name a --name b corpus.tsv", 2, "one for each"),
-        ("-m m -m m --name a --name a corpus.tsv", 2, "must differ"),
+        ("--name a -t topics.tsv -m m corpus.tsv", 1, "not the topics of m"),
+        ("-t topics.tsv --labels 1 corpus.tsv", 2, "needs a model"),
+        ("-m m --labels 2 corpus.tsv", 1, "names the text"),
+        ("-t topics.tsv --measures exclusivity corpus.tsv", 2, "needs a model"),
+        ("-t topics.tsv --measures emb-coherence corpus.tsv", 2, "(-v)"),
         ("-t topics.tsv --measures npmi corpus.tsv", 2, "not 'npmi'"),
         ("-t topics.tsv --sort loglik corpus.tsv", 2, "no score named"),
         ("-t topics.tsv --stemmed corpus.tsv", 2, "needs --stem"),
@@ -201,10 +218,7 @@ def test_reference_values():
         ("-t topics.tsv /dev/null", 1, "no documents"),
         ("-t topics.tsv <(echo '?!')", 1, "no document has a token"),
         ("-t /dev/null corpus.tsv", 1, "no topics"),
-        ("-t m corpus.tsv", 1, "looks like a model"),
-        ("-t <(echo a b) -m m corpus.tsv", 1, "needs a label"),
-        ("-m m --heldout corpus.tsv corpus.tsv", 1, "no prior"),
-        ("-t topics.tsv --reference <(cut -f2 corpus.tsv) corpus.tsv", 1, "needs a title"),
+        ("-t m corpus.tsv", 1, "top-words"),
         ("-t topics.tsv <(gzip < corpus.tsv | head -c 500)", 1, "/dev/fd/"),
     ],
 )

@@ -1,14 +1,23 @@
 #include "topic/count/cooc.h"
 
+#include <pthread.h>
+
 #include "topic/count/gensim_window.h"
 #include "topic/count/pair_plan.h"
-#include "topic/words/word_scan.h"
+
+enum {
+    // Past this, threads add to one set of pair counts, so that memory does not grow with them.
+    OWN_PAIRS_MOST = 1 << 18
+};
 
 struct cooc {
     struct pair_plan plan;
     struct word_finder *finder;
     const struct window_kernels *kernels;
-    struct counts totals[WINDOWS_MOST];
+    pthread_mutex_t merging;
+    struct counts totals[WINDOWS_MOST]; // until it is closed, pairs are in the order of the lists
+    atomic_flag *row_locks;             // by word, if several threads share the totals' pairs
+    bool shares_pairs;
     size_t window_count;
     uint32_t reach; // how many tokens back a hit can still matter
 };
@@ -24,18 +33,22 @@ struct cooc_counter {
 // A piece of a document.
 struct piece {
     const struct word_hit *hits; // its own, after those before it that still matter
-    size_t hit_count;
+    size_t hit_count, own_count;
     uint32_t tokens_before, tokens_after;
     bool is_last;
 };
 
-struct cooc *cooc_new(const struct topic_set *topics, const struct window_list *windows)
+struct cooc *cooc_new(const struct topic_set *topics, const struct window_list *windows,
+                      size_t threads)
 {
     struct cooc *cooc = NEW(struct cooc);
     const struct count_keys *keys = &cooc->plan.keys;
     pair_plan_build(&cooc->plan, topics);
     cooc->finder = word_finder_new(&keys->words);
     cooc->kernels = window_kernels();
+    if (threads > 1 && count_keys_pairs(keys) > OWN_PAIRS_MOST)
+        cooc->row_locks = NEW_ARRAY(atomic_flag, keys->words.count);
+    cooc->shares_pairs = threads == 1 || cooc->row_locks;
     cooc->window_count = windows->len;
     for (size_t i = 0; i < windows->len; i++) {
         struct window window = windows->items[i];
@@ -54,6 +67,7 @@ void cooc_free(struct cooc *cooc)
 {
     for (size_t i = 0; i < cooc->window_count; i++)
         counts_release(&cooc->totals[i]);
+    free(cooc->row_locks);
     word_finder_free(cooc->finder);
     pair_plan_release(&cooc->plan);
     free(cooc);
@@ -80,7 +94,9 @@ struct cooc_counter *cooc_counter_new(const struct cooc *cooc)
             .bits = NEW_ARRAY(uint64_t, words),
             .marked = NEW_ARRAY(uint32_t, words + 1),
             .of_word = NEW_ARRAY(uint64_t, words),
-            .of_pair = NEW_ARRAY(uint64_t, count_keys_pairs(&cooc->plan.keys)),
+            .of_pair = cooc->shares_pairs ? cooc->totals[i].of_pair
+                                          : NEW_ARRAY(uint64_t, count_keys_pairs(&cooc->plan.keys)),
+            .row_locks = cooc->row_locks,
         };
     return counter;
 }
@@ -111,7 +127,8 @@ static void count_piece(struct cooc_counter *counter, const struct piece *piece)
             continue;
         }
         // What has come so far is all in the document's first window.
-        cooc->kernels->mark(tally, counter->scan.hits, counter->scan.hit_count);
+        cooc->kernels->mark(tally, piece->hits + piece->hit_count - piece->own_count,
+                            piece->own_count);
         if (piece->is_last && windows_in(window, piece->tokens_after) && ++tally->windows % 64 == 0)
             cooc->kernels->settle(tally);
     }
@@ -139,17 +156,31 @@ void cooc_count(struct cooc_counter *counter, struct span tokens)
     word_scan_start(scan, counter->cooc->finder, tokens);
     while (!piece.is_last) {
         word_scan_next(scan);
-        piece = (struct piece){scan->hits, scan->hit_count, piece.tokens_after, scan->tokens,
-                               .is_last = !scan->rest.len};
+        piece = (struct piece){scan->hits,         scan->hit_count, scan->hit_count,
+                               piece.tokens_after, scan->tokens,    .is_last = !scan->rest.len};
         if (piece.tokens_before || !piece.is_last)
             join_recent(counter, &piece);
         count_piece(counter, &piece);
     }
 }
 
+void cooc_count_hits(struct cooc_counter *counter, struct document_hits document)
+{
+    const uint32_t *key_of_word = counter->cooc->plan.key_of_word;
+    ARRAY_RESERVE(counter->recent, document.count);
+    struct word_hit *hits = counter->recent.items;
+    for (size_t i = 0; i < document.count; i++) {
+        hits[i] = document.hits[i];
+        hits[i].word = key_of_word[hits[i].word];
+    }
+    count_piece(counter,
+                &(struct piece){hits, document.count, document.count, 0, document.tokens, true});
+}
+
 void cooc_merge(struct cooc *cooc, struct cooc_counter *counter)
 {
     const struct pair_plan *plan = &cooc->plan;
+    pthread_mutex_lock(&cooc->merging);
     for (size_t i = 0; i < cooc->window_count; i++) {
         struct window_tally *tally = &counter->tallies[i];
         struct counts *total = &cooc->totals[i];
@@ -157,15 +188,32 @@ void cooc_merge(struct cooc *cooc, struct cooc_counter *counter)
         total->windows += tally->windows;
         for (size_t word = 0; word < plan->keys.words.count; word++)
             total->of_word[word] += tally->of_word[word];
-        for (size_t pair = 0, pairs = count_keys_pairs(&plan->keys); pair < pairs; pair++)
-            total->of_pair[pair] += tally->of_pair[plan->listed_at[pair]];
+        if (!cooc->shares_pairs) {
+            for (size_t pair = 0, pairs = count_keys_pairs(&plan->keys); pair < pairs; pair++)
+                total->of_pair[pair] += tally->of_pair[pair];
+            free(tally->of_pair);
+        }
         free(tally->bits);
         free(tally->marked);
         free(tally->of_word);
-        free(tally->of_pair);
     }
+    pthread_mutex_unlock(&cooc->merging);
     word_scan_release(&counter->scan);
     gensim_window_release(&counter->gensim);
     free(counter->recent.items);
     free(counter);
+}
+
+void cooc_close(struct cooc *cooc)
+{
+    size_t pairs = count_keys_pairs(&cooc->plan.keys);
+    uint64_t *spare = NEW_ARRAY(uint64_t, pairs);
+    for (size_t i = 0; i < cooc->window_count; i++) {
+        uint64_t *listed = cooc->totals[i].of_pair;
+        for (size_t pair = 0; pair < pairs; pair++)
+            spare[pair] = listed[cooc->plan.listed_at[pair]];
+        cooc->totals[i].of_pair = spare;
+        spare = listed;
+    }
+    free(spare);
 }

@@ -34,7 +34,7 @@ static void note_if_no_word_occurs(const struct counts *counts, const char *corp
 
 void count_topics(const struct cooc_job *job, const struct topic_set *topics)
 {
-    struct cooc *cooc = cooc_new(topics, &job->windows);
+    struct cooc *cooc = cooc_new(topics, &job->windows, job->threads);
     struct reader *reader = reader_open(job->corpus);
     corpus_pass_run(&(struct corpus_pass){.as_is = job->as_is,
                                           .wanted = cooc_tokens(cooc),
@@ -43,6 +43,7 @@ void count_topics(const struct cooc_job *job, const struct topic_set *topics)
                                           .each_document = count_document,
                                           .finish = finish},
                     reader, job->threads);
+    cooc_close(cooc);
     note_if_no_word_occurs(cooc_counts(cooc), reader_name(reader));
     reader_close(reader);
     counts_write(cooc_counts(cooc), job->windows.len, job->threads);

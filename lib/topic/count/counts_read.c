@@ -225,6 +225,7 @@ static void take_counts(struct reading *reading, const struct section *section,
 void counts_read(struct stream stream, struct window window, struct counts *counts,
                  struct count_keys *keys)
 {
+    stream.needs_last_newline = true;
     struct reader *reader = reader_open(stream);
     struct reading reading = {.wanted = window};
     for (struct record record; reader_next(reader, &record);)
@@ -240,9 +241,6 @@ void counts_read(struct stream stream, struct window window, struct counts *coun
     if (!wanted)
         fail_no_window(&reading);
     take_counts(&reading, wanted, counts, keys);
-    if (reader_lacks_last_newline(reader))
-        note_at(reading.whole, "the last line has no newline, unlike cooc-count's; if the file is "
-                               "cut off, its total and all scores are wrong");
     for (size_t i = 0; i < reading.sections.len; i++) {
         strtab_release(&reading.sections.items[i].words);
         free(reading.sections.items[i].of_word.items);

@@ -92,7 +92,8 @@ static void list_pairs(struct pair_plan *plan, const uint64_t *prominence)
 void pair_plan_build(struct pair_plan *plan, const struct topic_set *topics)
 {
     check_size(topics);
-    uint32_t *rank = strtab_sorted_copy(&topics->words, &plan->keys.words);
+    const uint32_t *rank = plan->key_of_word =
+        strtab_sorted_copy(&topics->words, &plan->keys.words);
     uint32_t *words = NEW_ARRAY(uint32_t, topics->word_ids.len);
     for (size_t i = 0; i < topics->word_ids.len; i++)
         words[i] = rank[topics->word_ids.items[i]];
@@ -102,7 +103,6 @@ void pair_plan_build(struct pair_plan *plan, const struct topic_set *topics)
     groups_release(&in.topics);
     free(in.prominence);
     free(words);
-    free(rank);
 }
 
 void pair_plan_release(struct pair_plan *plan)
@@ -111,4 +111,5 @@ void pair_plan_release(struct pair_plan *plan)
     free(plan->lists.first);
     free(plan->lists.other);
     free(plan->listed_at);
+    free(plan->key_of_word);
 }

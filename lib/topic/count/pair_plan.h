@@ -7,6 +7,7 @@
 
 struct pair_plan {
     struct count_keys keys;
+    uint32_t *key_of_word; // by word of the topic set: its number in `keys`
     struct pair_lists lists;
     uint32_t *listed_at; // by pair of `keys`: its place in `lists`
 };

@@ -8,14 +8,14 @@
 
 bool window_parse(struct span name, struct window *window)
 {
-    *window = (struct window){0};
+    struct span prefix = SPAN(GENSIM_PREFIX);
+    *window = (struct window){
+        .gensim = span_equal_nocase((struct span){name.data, MIN(name.len, prefix.len)}, prefix)};
+    name = span_skip(name, window->gensim ? prefix.len : 0);
     if (span_equal_nocase(name, SPAN("doc")))
         return true;
-    struct span prefix = SPAN(GENSIM_PREFIX);
-    window->gensim = span_equal_nocase((struct span){name.data, MIN(name.len, prefix.len)}, prefix);
     uint64_t tokens;
-    if (!parse_count(span_skip(name, window->gensim ? prefix.len : 0), &tokens) || tokens < 1 ||
-        tokens > WINDOW_TOKENS_MOST)
+    if (!parse_count(name, &tokens) || tokens < 1 || tokens > WINDOW_TOKENS_MOST)
         return false;
     window->tokens = (uint32_t)tokens;
     return true;
@@ -23,10 +23,12 @@ bool window_parse(struct span name, struct window *window)
 
 struct window_name window_name(struct window window)
 {
-    struct window_name name = {"doc"};
+    struct window_name name;
+    const char *prefix = window.gensim ? GENSIM_PREFIX : "";
     if (window.tokens)
-        snprintf(name.text, sizeof name.text, "%s%u", window.gensim ? GENSIM_PREFIX : "",
-                 window.tokens);
+        snprintf(name.text, sizeof name.text, "%s%u", prefix, window.tokens);
+    else
+        snprintf(name.text, sizeof name.text, "%sdoc", prefix);
     return name;
 }
 

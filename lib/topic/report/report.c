@@ -1,101 +1,141 @@
 #include "topic/report/report.h"
 
+#include "topic/report/corpus_scores.h"
+#include "topic/report/model_readers.h"
+#include "topic/report/perplexity_figures.h"
+#include "topic/report/topic_rows.h"
+#include "topic/report/word_scores.h"
+#include "topic/scorers/emb_coherence.h"
 #include "topic/search/title_match.h"
+#include "topic/table/score_table.h"
 
+// What --measures takes, after the measures of coherence.
 enum {
-    MEASURES_MOST = MEASURE_C_V + 1
+    MEASURE_EXCLUSIVITY = MEASURE_COUNT,
+    MEASURE_EMBEDDING,
+    MEASURE_IRBO,
+    REPORT_MEASURES
+};
+
+struct measure_list {
+    unsigned items[REPORT_MEASURES];
+    size_t len;
 };
 
 struct score_columns {
-    enum coherence_measure measures[MEASURES_MOST];
-    struct column *coherence[MEASURES_MOST], *pmi, *title_match;
-    size_t count;
+    struct coherence_columns corpus, reference;
+    struct column *title_match, *loglik, *exclusivity, *embedding; // NULL if not wanted
 };
 
-static void check_job(const struct report_job *job)
+static const char *measure_name(unsigned measure)
 {
-    size_t topics = job->topics.len, models = job->models.len, count = MAX(topics, models);
+    static const char *const others[] = {"exclusivity", EMB_COHERENCE_COLUMN, "irbo"};
+    return measure < MEASURE_COUNT ? coherence_name(measure) : others[measure - MEASURE_COUNT];
+}
+
+static bool has_measure(const struct measure_list *list, unsigned measure)
+{
+    for (size_t i = 0; i < list->len; i++)
+        if (list->items[i] == measure)
+            return true;
+    return false;
+}
+
+static struct measure_list parse_measures(const struct report_job *job)
+{
+    struct measure_list list = {0};
+    const char *names = job->measures ? job->measures : REPORT_MEASURES_DEFAULT;
+    for (struct span rest = span_of(names), name; span_split(&rest, ',', &name);) {
+        name = span_trim(name);
+        if (span_equal_nocase(name, SPAN("emb-coherence"))) // as the tool is called
+            name = SPAN(EMB_COHERENCE_COLUMN);
+        unsigned measure = 0;
+        while (!span_equal_nocase(name, span_of(measure_name(measure))))
+            if (++measure == REPORT_MEASURES)
+                fail_usage("--measures takes c_npmi, c_v, c_uci, c_p, pmi, umass, u_mass, unmet, "
+                           "exclusivity, emb-coherence and irbo, not %s",
+                           quoted(name).text);
+        if (!has_measure(&list, measure))
+            list.items[list.len++] = measure;
+    }
+    if (job->vectors && !has_measure(&list, MEASURE_EMBEDDING))
+        list.items[list.len++] = MEASURE_EMBEDDING;
+    return list;
+}
+
+static bool has_models(const struct report_job *job)
+{
+    for (size_t i = 0; i < job->arguments.len; i++)
+        if (job->arguments.items[i].kind == ARGUMENT_MODEL)
+            return true;
+    return false;
+}
+
+static void check_job(const struct report_job *job, const struct measure_list *measures)
+{
     const struct token_rules *rules = &job->rules;
-    if (!count)
-        fail_usage("give topics with -t, or a model with -m");
-    if (topics && models && topics != models)
-        fail_usage("%zu -t and %zu -m: give each model its topics, in the same order, or leave "
-                   "out -t to score the models' own top words",
-                   topics, models);
-    if (job->names.len && job->names.len != count)
-        fail_usage("%zu --name for %zu models: give one for each", job->names.len, count);
-    if (job->heldout && !models)
+    if (job->heldout.path && !has_models(job))
         fail_usage("--heldout needs a model (-m), as topics alone predict nothing");
+    if (job->labels && !has_models(job))
+        fail_usage("--labels needs a model (-m), as topics alone give no document a topic");
+    if (has_measure(measures, MEASURE_EXCLUSIVITY) && !has_models(job))
+        fail_usage("exclusivity needs a model (-m), as topics alone have no weights");
+    if (has_measure(measures, MEASURE_EMBEDDING) && !job->vectors)
+        fail_usage("emb-coherence needs word vectors (-v)");
     if (job->stemmed && !rules->stem)
         fail_usage("--stemmed needs --stem, to stem the corpus as the topics were");
-    if (job->as_is &&
-        (rules->stop || rules->stem || rules->min_length || rules->keep_case || rules->segmented))
+    if (job->as_is && (rules->stop || rules->stem || rules->min_length || rules->keep_case ||
+                       rules->segmented || rules->unsegmented))
         fail_usage("--as-is leaves the text alone, so it takes none of tokenize's options");
     heldout_check_settings(&job->perplexity);
 }
 
-static void parse_measures(struct score_columns *columns, const char *list)
+static void add_coherence(struct report_state *report, struct coherence_columns *columns,
+                          enum coherence_measure measure, const char *name)
 {
-    unsigned chosen = 0;
-    for (struct span rest = span_of(list), name; span_split(&rest, ',', &name);) {
-        unsigned measure = 0;
-        while (measure < MEASURES_MOST &&
-               !span_equal_nocase(span_trim(name), span_of(coherence_name(measure))))
-            measure++;
-        if (measure == MEASURES_MOST)
-            fail_usage("--measures takes c_npmi, c_v, c_uci, pmi, umass and u_mass, not %s",
-                       quoted(name).text);
-        if (!(chosen >> measure & 1))
-            columns->measures[columns->count++] = measure;
-        chosen |= 1U << measure;
-    }
+    columns->items[columns->len++] =
+        (struct coherence_column){measure, add_score_column(report, name)};
 }
 
-static void add_words(struct report *report)
+// All are there before the corpus is read, so that a wrong --sort or --by is refused at once.
+static struct score_columns add_columns(struct report_state *report,
+                                        const struct measure_list *measures)
 {
-    const struct topic_set *set = &report->topics;
-    struct column *column = sheet_add_column(&report->table.topics, SPAN("words"), COLUMN_WORDS);
-    size_t top_words = report->job->top_words, short_topics = 0;
-    for (size_t row = 0; row < set->topics.len; row++) {
-        column_add_text(column, column_text(&report->spelt, row));
-        short_topics += set->topics.items[row].word_count < top_words;
+    const struct report_job *job = report->job;
+    struct score_columns columns = {0};
+    struct column words = {0};
+    add_topic_rows(report, &words);
+    for (const unsigned *at = measures->items; at < measures->items + measures->len; at++)
+        if (*at < MEASURE_COUNT)
+            add_coherence(report, &columns.corpus, *at, measure_name(*at));
+        else if (*at == MEASURE_EXCLUSIVITY)
+            columns.exclusivity = add_score_column(report, measure_name(*at));
+        else if (*at == MEASURE_EMBEDDING)
+            columns.embedding = add_score_column(report, measure_name(*at));
+    if (job->reference.path) {
+        add_coherence(report, &columns.reference, MEASURE_PMI, "ref_pmi");
+        columns.title_match = add_score_column(report, TITLE_MATCH_COLUMN);
     }
-    buf_printf(&report->table.remarks, "Scores are of each topic's first %zu words", top_words);
-    if (short_topics)
-        buf_printf(&report->table.remarks,
-                   "; %zu %s fewer, so sums such as umass are not comparable", short_topics,
-                   short_topics == 1 ? "has" : "have");
-    buf_add(&report->table.remarks, SPAN(".\n"));
-    // A stream has no room for remarks.
-    if (short_topics && report->job->style.format == TABLE_TSV)
-        note("%.*s", (int)report->table.remarks.len - 2, report->table.remarks.data);
-}
-
-// All are there before the corpus is read, so that a wrong --sort is refused at once.
-static void add_columns(struct report *report, struct score_columns *columns)
-{
-    struct sheet *sheet = &report->table.topics;
-    for (size_t i = 0; i < columns->count; i++)
-        columns->coherence[i] =
-            sheet_add_column(sheet, span_of(coherence_name(columns->measures[i])), COLUMN_SCORE);
-    if (report->job->reference) {
-        columns->pmi = sheet_add_column(sheet, SPAN("ref_pmi"), COLUMN_SCORE);
-        columns->title_match = sheet_add_column(sheet, SPAN(TITLE_MATCH_COLUMN), COLUMN_SCORE);
+    if (has_models(job))
+        columns.loglik = add_score_column(report, "loglik");
+    if (job->reference.path) {
+        add_coherence(report, &columns.reference, MEASURE_C_NPMI, "ref_c_npmi");
+        add_coherence(report, &columns.reference, MEASURE_C_V, "ref_c_v");
     }
-    if (report->models.len) {
-        struct column *loglik = sheet_add_column(sheet, SPAN("loglik"), COLUMN_SCORE);
-        for (size_t row = 0; row < sheet->rows; row++)
-            ARRAY_PUSH(loglik->values, report->logliks.items[row]);
-    }
-    add_words(report);
-    score_table_group(&report->table, report->job->style.by);
-    if (report->job->style.sort)
-        score_table_sort_column(&report->table, report->job->style.sort);
+    struct column *last = sheet_add_column(&report->table.topics, SPAN("words"), COLUMN_WORDS);
+    for (size_t row = 0; row < words.ends.len; row++)
+        column_add_text(last, column_text(&words, row));
+    column_release(&words);
+    score_table_group(&report->table, job->style.by);
+    if (job->style.sort)
+        score_table_sort_column(&report->table, job->style.sort);
+    return columns;
 }
 
 static void remark_on_tokens(struct buf *remarks, const struct report_job *job)
 {
     const struct token_rules *rules = &job->rules;
+    buf_printf(remarks, "Scores are of each topic's first %zu words.\n", job->top_words);
     if (job->as_is) {
         buf_add(remarks, SPAN("Tokens: as they were given.\n"));
         return;
@@ -112,61 +152,62 @@ static void remark_on_tokens(struct buf *remarks, const struct report_job *job)
                job->stemmed ? "; the topics were stems already" : "");
 }
 
-// With NULL, the main input.
-static struct reader *open_documents(const struct cli *cli, const char *path, bool numbered)
+static struct reader *open_documents(struct stream stream)
 {
-    struct stream stream = cli_stream(cli, STREAM_DOCUMENTS, path);
-    stream.numbered = numbered;
+    stream.whole = true;
     struct reader *reader = reader_open(stream);
     if (!reader_first(reader))
         fail_at((struct place){reader_name(reader), 0}, "there are no documents");
     return reader;
 }
 
-static void release_report(struct report *report)
+static void score_documents(struct report_state *report, const struct score_columns *columns)
 {
-    for (size_t i = 0; i < report->models.len; i++)
-        model_free(report->models.items[i]);
-    free(report->models.items);
-    topic_set_release(&report->topics);
-    column_release(&report->spelt);
-    column_release(&report->tokens);
-    free(report->logliks.items);
-    score_table_release(&report->table);
-}
-
-void topic_report(struct report_job *job, const struct cli *cli)
-{
-    struct report report = {.job = job, .cli = cli};
-    struct score_columns columns = {0};
-    report.table = (struct score_table){
-        .files_are_runs = true, .top_words = job->top_words, .threads = cli->threads};
-    check_job(job);
-    parse_measures(&columns, job->measures ? job->measures : REPORT_MEASURES_DEFAULT);
-    token_rules_load(&job->rules);
-    report_read_topics(&report);
-    add_columns(&report, &columns);
-    remark_on_tokens(&report.table.remarks, job);
-
     // A mistake in any input shows before the long work starts.
-    struct reader *corpus = open_documents(cli, NULL, false);
-    struct reader *reference = job->reference ? open_documents(cli, job->reference, false) : NULL;
-    struct reader *heldout = job->heldout ? open_documents(cli, job->heldout, true) : NULL;
-    if (reference && reader_first(reference)->fields < 2)
-        fail_at(reader_first(reference)->at,
-                "--reference needs a title and a tab before each text");
-
-    report_coherence(&report, corpus, columns.measures, columns.coherence, columns.count);
+    const struct report_job *job = report->job;
+    struct reader *corpus = open_documents(job->corpus);
+    struct reader *reference = job->reference.path ? open_documents(job->reference) : NULL;
+    struct reader *heldout = job->heldout.path ? open_documents(job->heldout) : NULL;
+    if (columns->embedding)
+        score_by_vectors(report, columns->embedding);
+    if (heldout || job->labels)
+        settle_priors(report);
+    score_in_corpus(report, corpus, &columns->corpus);
     reader_close(corpus);
     if (reference) {
-        report_reference(&report, reference, columns.pmi, columns.title_match);
+        score_in_reference(report, reference, &columns->reference, columns->title_match);
         reader_close(reference);
     }
     if (heldout) {
-        report_perplexity(&report, heldout);
+        add_perplexity_figures(report, heldout);
         reader_close(heldout);
     }
+}
+
+void topic_report(struct report_job *job)
+{
+    struct measure_list measures = parse_measures(job);
+    check_job(job, &measures);
+    token_rules_load(&job->rules);
+    job->heldout.numbered = true;
+    job->corpus.text_only = !job->labels;
+    struct report_state report = {.job = job,
+                                  .table = {.files_are_runs = true,
+                                            .top_words = job->top_words,
+                                            .irbo = has_measure(&measures, MEASURE_IRBO),
+                                            .threads = job->threads}};
+    topic_sources_read(&report.sources, job);
+    struct score_columns columns = add_columns(&report, &measures);
+    remark_on_tokens(&report.table.remarks, job);
+    score_documents(&report, &columns);
+    if (columns.loglik)
+        score_by_models(&report, columns.loglik, columns.exclusivity);
     score_table_write(&report.table, &job->style);
-    release_report(&report);
+
+    score_table_release(&report.table);
+    topic_set_release(&report.topics);
+    free(report.kinds.items);
+    column_release(&report.given);
+    topic_sources_release(&report.sources);
     token_rules_release(&job->rules);
 }

@@ -1,10 +1,8 @@
 #include "topic/search/bm25.h"
 
-#include <math.h>
-
+#include "base/portable_math.h"
 #include "run/threads.h"
 #include "topic/search/posting_store.h"
-#include "topic/words/word_scan.h"
 
 #define K1 1.2
 #define B 0.75
@@ -17,6 +15,7 @@ enum {
 
 struct bm25 {
     const struct topic_set *topics;
+    size_t words; // with postings: the topics', and perhaps as many respellings
     struct word_finder *finder;
     struct posting_store *store;
     size_t parts;
@@ -38,13 +37,24 @@ struct found_document {
     uint32_t length, words, title_len;
 };
 
-struct bm25 *bm25_new(const struct topic_set *topics)
+static struct bm25 *index_of(const struct topic_set *topics, size_t words)
 {
     struct bm25 *index = NEW(struct bm25);
     index->topics = topics;
+    index->words = words;
     index->finder = word_finder_new(&topics->words);
-    index->store = posting_store_new(topics->words.count);
+    index->store = posting_store_new(words);
     return index;
+}
+
+struct bm25 *bm25_new(const struct topic_set *topics)
+{
+    return index_of(topics, topics->words.count);
+}
+
+struct bm25 *bm25_new_with_respellings(const struct topic_set *topics)
+{
+    return index_of(topics, 2 * (size_t)topics->words.count);
 }
 
 void bm25_free(struct bm25 *index)
@@ -65,29 +75,34 @@ const struct strtab *bm25_tokens(const struct bm25 *index)
 struct bm25_scanner *bm25_scanner_new(const struct bm25 *index)
 {
     struct bm25_scanner *scanner = alloc_aligned(1, sizeof *scanner);
-    size_t words = index->topics->words.count;
+    size_t words = index->words;
     scanner->finder = index->finder;
     scanner->times = alloc_aligned(words, sizeof *scanner->times);
     scanner->seen = alloc_aligned(words + 1, sizeof *scanner->seen);
     return scanner;
 }
 
-void bm25_scan(struct bm25_scanner *scanner, struct span title, struct span tokens,
-               struct buf *found)
+// `words` is how many distinct ones the document has had so far, and the result is the same.
+static uint32_t tally_hits(struct bm25_scanner *scanner, const struct word_hit *hits, size_t count,
+                           uint32_t words)
 {
-    struct word_scan *scan = &scanner->scan;
-    uint32_t *times = scanner->times, *seen = scanner->seen, words = 0;
-    for (word_scan_start(scan, scanner->finder, tokens); word_scan_next(scan);) {
-        for (size_t i = 0; i < scan->hit_count; i++) {
-            uint32_t word = seen[words] = scan->hits[i].word;
-            words += !times[word]++;
-        }
+    uint32_t *times = scanner->times, *seen = scanner->seen;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t word = seen[words] = hits[i].word;
+        words += !times[word]++;
     }
-    scanner->documents += scan->tokens > 0;
-    scanner->tokens += scan->tokens;
+    return words;
+}
+
+static void add_document(struct bm25_scanner *scanner, struct span title, uint32_t length,
+                         uint32_t words, struct buf *found)
+{
+    uint32_t *times = scanner->times, *seen = scanner->seen;
+    scanner->documents += length > 0;
+    scanner->tokens += length;
     if (!words)
         return;
-    struct found_document document = {scan->tokens, words, (uint32_t)title.len};
+    struct found_document document = {length, words, (uint32_t)title.len};
     buf_add_bytes(found, &document, sizeof document);
     char *out = buf_reserve(found, words * sizeof(struct word_times));
     for (uint32_t i = 0; i < words; i++) {
@@ -97,6 +112,23 @@ void bm25_scan(struct bm25_scanner *scanner, struct span title, struct span toke
     }
     found->len += words * sizeof(struct word_times);
     buf_add(found, title);
+}
+
+void bm25_scan(struct bm25_scanner *scanner, struct span title, struct span tokens,
+               struct buf *found)
+{
+    struct word_scan *scan = &scanner->scan;
+    uint32_t words = 0;
+    for (word_scan_start(scan, scanner->finder, tokens); word_scan_next(scan);)
+        words = tally_hits(scanner, scan->hits, scan->hit_count, words);
+    add_document(scanner, title, scan->tokens, words, found);
+}
+
+void bm25_scan_hits(struct bm25_scanner *scanner, struct span title, struct document_hits document,
+                    struct buf *found)
+{
+    uint32_t words = tally_hits(scanner, document.hits, document.count, 0);
+    add_document(scanner, title, document.tokens, words, found);
 }
 
 void bm25_add(struct bm25 *index, struct span found)
@@ -205,9 +237,12 @@ static void rank_part(void *context, size_t number, size_t thread)
     ranker->terms.len = 0;
     for (size_t i = 0; i < topic->word_count; i++) {
         uint32_t word = topic_word_ids(index->topics, topic)[i];
+        if (!bm25_documents_with(index, word))
+            word += (uint32_t)index->words - index->topics->words.count;
         const uint32_t *starts = search->part.starts + word;
         double with = (double)bm25_documents_with(index, word);
-        double weight = (K1 + 1) * log1p(((double)index->documents - with + 0.5) / (with + 0.5));
+        double weight =
+            (K1 + 1) * portable_log1p(((double)index->documents - with + 0.5) / (with + 0.5));
         const uint16_t *codes = search->part.codes;
         if (starts[0] < starts[1])
             ARRAY_PUSH(ranker->terms,

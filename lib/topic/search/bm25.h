@@ -4,9 +4,12 @@
 
 #include "base/topk.h"
 #include "topic/words/topics.h"
+#include "topic/words/word_scan.h"
 
 // The topics are the queries, and are borrowed.
 struct bm25 *bm25_new(const struct topic_set *topics);
+// The same for hits from word_locator.h: a word that no document has is searched as respelt.
+struct bm25 *bm25_new_with_respellings(const struct topic_set *topics);
 void bm25_free(struct bm25 *index);
 // Every token that matters, for refuse_raw_corpus.
 const struct strtab *bm25_tokens(const struct bm25 *index);
@@ -16,6 +19,8 @@ struct bm25_scanner *bm25_scanner_new(const struct bm25 *index);
 // Adds to `found` what the index needs of a document. Its tokens are as word_scan takes them.
 void bm25_scan(struct bm25_scanner *scanner, struct span title, struct span tokens,
                struct buf *found);
+void bm25_scan_hits(struct bm25_scanner *scanner, struct span title, struct document_hits document,
+                    struct buf *found);
 // Takes what was found, in the order of the documents.
 void bm25_add(struct bm25 *index, struct span found);
 // Adds the scanner's totals, and frees it. One call at a time.

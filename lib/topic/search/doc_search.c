@@ -1,10 +1,13 @@
 #include "topic/search/doc_search.h"
 
 #include "io/output.h"
+#include "io/ranked.h"
 #include "run/map.h"
 #include "topic/search/bm25.h"
 #include "topic/search/hits.h"
+#include "topic/search/titles.h"
 #include "topic/words/corpus_pass.h"
+#include "topic/words/unscored.h"
 #include "topic/words/word_hint.h"
 
 enum {
@@ -23,24 +26,6 @@ struct worker {
     struct bm25_scanner *scanner;
     struct buf line_number;
 };
-
-size_t title_field_of(const struct reader *documents, const char *chosen)
-{
-    if (chosen)
-        return reader_field(documents, "--title", chosen);
-    const struct record *header = reader_header(documents);
-    size_t labels = reader_first(documents)->fields - 1, field = 0;
-    for (struct span rest = header ? header->labels : SPAN(""), name;
-         span_split(&rest, '\t', &name); field++)
-        if (span_equal_nocase(span_trim(name), SPAN("title")))
-            return field;
-    uint64_t number;
-    struct span last = labels > 1 ? record_field(reader_first(documents), labels - 1) : SPAN("");
-    if (parse_count(span_trim(last), &number))
-        note_at(reader_first(documents)->at,
-                "%s is taken as the title, as it stands just before the text", quoted(last).text);
-    return labels ? labels - 1 : TITLE_NONE;
-}
 
 static void *start(void *context)
 {
@@ -104,16 +89,17 @@ static void read_corpus(struct searching *searching)
 
 static void note_missing_words(const struct topic_set *set, const struct bm25 *index)
 {
+    struct unscored unscored = UNSCORED_INIT;
     for (size_t number = 0; number < set->topics.len; number++) {
         const struct topic_entry *topic = &set->topics.items[number];
         for (size_t i = 0; i < topic->word_count; i++) {
             uint32_t id = topic_word_ids(set, topic)[i];
             struct span word = strtab_key(&set->words, id);
             if (!bm25_documents_with(index, id))
-                note_at(topic->at, "%s is not in the corpus%s", quoted(word).text,
-                        tokenize_hint(word));
+                unscored_add(&unscored, topic->at, word, missing_cause(word));
         }
     }
+    unscored_tell(&unscored, "it adds nothing to the search");
 }
 
 static void answer_topics(void *context, size_t task, size_t thread, struct buf *out)
@@ -122,24 +108,28 @@ static void answer_topics(void *context, size_t task, size_t thread, struct buf 
     const struct searching *searching = context;
     const struct topic_set *set = &searching->topics;
     size_t first = searching->first_topic + task * TASK_TOPICS;
-    struct buf title = {0};
+    struct buf title = {0}, topic = {0};
     for (size_t number = first; number < MIN(first + TASK_TOPICS, searching->end_topic); number++) {
-        struct span topic = topic_line(set, &set->topics.items[number]);
+        topic.len = 0;
+        buf_add_field(&topic, topic_line(set, &set->topics.items[number]), '\t');
         const struct topk *best = bm25_hits(searching->index, number);
         if (!best->hits.len)
-            hit_row_add_none(out, topic);
+            ranked_add_none(out, buf_span(&topic), HIT_COLUMNS);
         for (size_t i = 0; i < best->hits.len; i++)
-            hit_row_add(out, topic, i + 1, best->hits.items[i].score,
-                        bm25_title(searching->index, best->hits.items[i], &title),
-                        searching->job->format);
+            ranked_add_row(out, buf_span(&topic), i + 1, best->hits.items[i].score,
+                           bm25_title(searching->index, best->hits.items[i], &title),
+                           searching->job->format);
     }
     buf_release(&title);
+    buf_release(&topic);
 }
 
 static void write_hits(struct searching *searching, size_t threads)
 {
-    if (searching->topics.header.len)
-        hit_header_add(output_buf(), buf_span(&searching->topics.header));
+    if (searching->topics.header.len) {
+        buf_add_char(&searching->topics.header, '\t');
+        ranked_add_header(output_buf(), buf_span(&searching->topics.header), HIT_COLUMNS);
+    }
     while (searching->end_topic < searching->topics.topics.len) {
         size_t first = searching->first_topic = searching->end_topic;
         searching->end_topic =

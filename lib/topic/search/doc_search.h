@@ -4,8 +4,6 @@
 #include "base/number.h"
 #include "io/reader.h"
 
-#define TITLE_NONE SIZE_MAX
-
 struct doc_search_job {
     struct stream topics, corpus;
     const char *title_field;
@@ -16,7 +14,3 @@ struct doc_search_job {
 };
 
 void doc_search(const struct doc_search_job *job);
-
-// The position of the documents' title: the `chosen` field, else the one that the header calls so,
-// else the last label. TITLE_NONE if they have no label. The input must not be empty.
-size_t title_field_of(const struct reader *documents, const char *chosen);

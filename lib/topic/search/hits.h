@@ -1,7 +1,6 @@
 // The hits stream: topic's fields⇥rank⇥score⇥title.
 #pragma once
 
-#include "base/number.h"
 #include "io/record.h"
 
 enum {
@@ -9,12 +8,7 @@ enum {
     HITS_DEFAULT = 50
 };
 
-// `topic` is its line, with no tab at the end.
-void hit_row_add(struct buf *out, struct span topic, size_t rank, double score, struct span title,
-                 struct score_format format);
-// The row of a topic that has no hit.
-void hit_row_add_none(struct buf *out, struct span topic);
-void hit_header_add(struct buf *out, struct span topic);
+#define HIT_COLUMNS "title" // after the rank and the score
 
 struct hit_row {
     struct span labels; // each with its tab

@@ -1,37 +1,52 @@
 #include "topic/search/title_match.h"
 
+#include "text/topic_word.h"
+
+// A way to spell a word of the topic.
+struct title_word {
+    uint32_t word;   // its number in the topic
+    bool is_respelt; // it is looked for in the title's respellings too
+};
+
 struct title_matcher {
     size_t top_words;
+    const struct strtab *respelt;
     struct token_rules folding_only;
-    struct tokenizer *tokenizer, *folder;
+    struct respeller respeller, folder;
+
+    // Of the topic:
     struct strtab spellings; // each word as written, and its stem
-    ARRAY(uint32_t) word_of_spelling;
+    ARRAY(struct title_word) of_spelling;
     struct strtab phrases; // those of several parts, as " new york "
-    ARRAY(uint32_t) word_of_phrase;
+    ARRAY(struct title_word) of_phrase;
+    bool has_signed, has_respelt;
     ARRAY(uint64_t) last_title; // for each word, the latest that held it
+
     uint64_t titles;
     struct buf stem, written, tokens;
 };
 
-struct title_matcher *title_matcher_new(const struct token_rules *rules, size_t top_words)
+struct title_matcher *title_matcher_new(const struct token_rules *rules, size_t top_words,
+                                        const struct strtab *respelt)
 {
     struct title_matcher *matcher = NEW(struct title_matcher);
     matcher->top_words = top_words;
+    matcher->respelt = respelt;
     matcher->folding_only.keep_case = rules->keep_case;
     matcher->folding_only.segmented = rules->segmented;
-    matcher->tokenizer = tokenizer_new(rules);
-    matcher->folder = tokenizer_new(&matcher->folding_only);
+    respeller_init(&matcher->respeller, rules);
+    respeller_init(&matcher->folder, &matcher->folding_only);
     return matcher;
 }
 
 void title_matcher_free(struct title_matcher *matcher)
 {
-    tokenizer_free(matcher->tokenizer);
-    tokenizer_free(matcher->folder);
+    respeller_release(&matcher->respeller);
+    respeller_release(&matcher->folder);
     strtab_release(&matcher->spellings);
     strtab_release(&matcher->phrases);
-    free(matcher->word_of_spelling.items);
-    free(matcher->word_of_phrase.items);
+    free(matcher->of_spelling.items);
+    free(matcher->of_phrase.items);
     free(matcher->last_title.items);
     buf_release(&matcher->stem);
     buf_release(&matcher->written);
@@ -39,86 +54,99 @@ void title_matcher_free(struct title_matcher *matcher)
     free(matcher);
 }
 
-static void replace_bytes(struct buf *text, char old, char new)
-{
-    for (size_t i = 0; i < text->len; i++)
-        if (text->data[i] == old)
-            text->data[i] = new;
-}
-
-static struct span entry_of(struct tokenizer *tokenizer, struct span text, struct buf *entry)
-{
-    entry->len = 0;
-    tokenize_text(tokenizer, text, entry);
-    replace_bytes(entry, ' ', '_');
-    return buf_span(entry);
-}
-
-static void add_spelling(struct title_matcher *matcher, struct span spelling, uint32_t word)
+static void add_spelling(struct title_matcher *matcher, struct span spelling,
+                         struct title_word word)
 {
     if (!strtab_add_new(&matcher->spellings, spelling))
         return;
-    ARRAY_PUSH(matcher->word_of_spelling, word);
+    ARRAY_PUSH(matcher->of_spelling, word);
     if (!span_find(spelling, '_'))
         return;
     struct buf *phrase = &matcher->tokens;
     phrase->len = 0;
     buf_add_char(phrase, ' ');
-    buf_add_field(phrase, spelling, ' ');
-    replace_bytes(phrase, '_', ' ');
+    for (struct span part; span_split(&spelling, '_', &part);)
+        buf_add_field(phrase, part, ' ');
     if (strtab_add_new(&matcher->phrases, buf_span(phrase)))
-        ARRAY_PUSH(matcher->word_of_phrase, word);
+        ARRAY_PUSH(matcher->of_phrase, word);
 }
 
 // A stemmer may change a stem again, so the word as written is looked for too.
 static void add_word(struct title_matcher *matcher, struct span text)
 {
-    struct span stem = entry_of(matcher->tokenizer, text, &matcher->stem);
-    if (!stem.len)
+    matcher->stem.len = matcher->written.len = 0;
+    tokenize_topic_word(&matcher->respeller, text, &matcher->stem);
+    bool is_signed =
+        tokenize_topic_word(&matcher->folder, text, &matcher->written) == TOPIC_WORD_SIGNED;
+    if (!matcher->stem.len)
         return;
-    uint32_t known = strtab_find(&matcher->spellings, stem);
-    uint32_t word = known == STRTAB_NONE ? (uint32_t)ARRAY_PUSH(matcher->last_title, 0)
-                                         : matcher->word_of_spelling.items[known];
-    add_spelling(matcher, stem, word);
-    add_spelling(matcher, entry_of(matcher->folder, text, &matcher->written), word);
+    bool is_respelt = matcher->respelt && strtab_find(matcher->respelt, text) != STRTAB_NONE;
+    matcher->has_signed |= is_signed;
+    matcher->has_respelt |= is_respelt;
+    uint32_t known = strtab_find(&matcher->spellings, buf_span(&matcher->stem));
+    struct title_word word = {known == STRTAB_NONE ? (uint32_t)ARRAY_PUSH(matcher->last_title, 0)
+                                                   : matcher->of_spelling.items[known].word,
+                              is_respelt};
+    add_spelling(matcher, buf_span(&matcher->stem), word);
+    add_spelling(matcher, buf_span(&matcher->written), word);
 }
 
 size_t title_matcher_start(struct title_matcher *matcher, struct span words)
 {
     strtab_clear(&matcher->spellings);
     strtab_clear(&matcher->phrases);
-    matcher->word_of_spelling.len = matcher->word_of_phrase.len = matcher->last_title.len = 0;
+    matcher->of_spelling.len = matcher->of_phrase.len = matcher->last_title.len = 0;
+    matcher->has_signed = matcher->has_respelt = false;
     const size_t *count = &matcher->last_title.len;
-    for (struct span entry; *count < matcher->top_words && topic_next_entry(&words, &entry);)
+    for (struct span entry; *count < matcher->top_words && span_next_word(&words, ' ', &entry);)
         add_word(matcher, entry);
     return *count;
 }
 
-static bool first_in_title(struct title_matcher *matcher, uint32_t word)
+static bool is_new_match(struct title_matcher *matcher, struct title_word found,
+                         enum respelling how)
 {
-    bool first = matcher->last_title.items[word] != matcher->titles;
-    matcher->last_title.items[word] = matcher->titles;
-    return first;
+    uint64_t *last = &matcher->last_title.items[found.word];
+    if (*last == matcher->titles || (how & (RESPELL_JOINED | RESPELL_BARE) && !found.is_respelt))
+        return false;
+    *last = matcher->titles;
+    return true;
 }
 
-size_t title_matcher_count(struct title_matcher *matcher, struct span title)
+// Counts the words that this spelling of the title adds to those found in it.
+static size_t count_matches(struct title_matcher *matcher, struct span title, enum respelling how)
 {
     struct buf *tokens = &matcher->tokens;
     tokens->len = 0;
     buf_add_char(tokens, ' ');
-    tokenize_text(matcher->tokenizer, title, tokens);
+    if (how == RESPELL_NOT)
+        tokenize_text(matcher->respeller.tokenizer, title, tokens);
+    else
+        buf_add(tokens, respeller_tokens(&matcher->respeller, how));
     buf_add_char(tokens, ' ');
-    matcher->titles++;
     size_t count = 0;
     for (struct span rest = buf_span(tokens), token; span_next_word(&rest, ' ', &token);) {
         uint32_t spelling = strtab_find(&matcher->spellings, token);
         if (spelling != STRTAB_NONE)
-            count += first_in_title(matcher, matcher->word_of_spelling.items[spelling]);
+            count += is_new_match(matcher, matcher->of_spelling.items[spelling], how);
     }
     for (uint32_t i = 0; i < matcher->phrases.count; i++) {
         struct span phrase = strtab_key(&matcher->phrases, i);
         if (memmem(tokens->data, tokens->len, phrase.data, phrase.len))
-            count += first_in_title(matcher, matcher->word_of_phrase.items[i]);
+            count += is_new_match(matcher, matcher->of_phrase.items[i], how);
     }
+    return count;
+}
+
+size_t title_matcher_count(struct title_matcher *matcher, struct span title)
+{
+    matcher->titles++;
+    size_t count = count_matches(matcher, title, RESPELL_NOT);
+    if (matcher->has_signed || matcher->has_respelt)
+        respeller_read(&matcher->respeller, title);
+    if (matcher->has_signed)
+        count += count_matches(matcher, title, RESPELL_SIGNED);
+    for (unsigned how = RESPELL_JOINED; matcher->has_respelt && how < RESPELL_SIGNED; how++)
+        count += count_matches(matcher, title, how);
     return count;
 }

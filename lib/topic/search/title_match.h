@@ -5,8 +5,10 @@
 
 #define TITLE_MATCH_COLUMN "title_match"
 
-// One for each thread. The rules must be loaded.
-struct title_matcher *title_matcher_new(const struct token_rules *rules, size_t top_words);
+// One for each thread. The rules must be loaded. `respelt`, unless it is NULL, holds the words
+// that match as trainers respell a title; it is borrowed.
+struct title_matcher *title_matcher_new(const struct token_rules *rules, size_t top_words,
+                                        const struct strtab *respelt);
 void title_matcher_free(struct title_matcher *matcher);
 // Sets the topic, and returns its number of words. It may hold stems or the forms that they came
 // from. Texts are as fold_text needs them.

@@ -1,31 +1,38 @@
 #include "topic/search/title_match_stream.h"
 
+#include <math.h>
+
 #include "io/output.h"
+#include "io/topic_words.h"
 #include "run/map.h"
 #include "topic/search/hits.h"
 #include "topic/search/title_match.h"
+#include "topic/search/titles.h"
 #include "topic/words/scorer.h"
+#include "topic/words/unscored.h"
 
 // What a worker makes of a run of one topic's hits, followed by the topic's fields. A batch may end
 // inside a topic, so runs are added up in order.
-struct run {
+struct hit_run {
     struct place at;
     uint64_t first_rank, last_rank;
     size_t matches, words;
+    bool has_title; // and not just ids
     size_t labels_len, topic_len;
 };
 
 struct matching {
     const struct title_match_job *job;
-    struct run current; // of the topic being added up
+    struct hit_run current; // of the topic being added up
     struct buf topic;
     bool unanswered;
+    struct unscored unscored;
 };
 
 static void *start(void *context)
 {
     const struct title_match_job *job = ((struct matching *)context)->job;
-    return title_matcher_new(&job->rules, job->top_words);
+    return title_matcher_new(&job->rules, job->top_words, NULL);
 }
 
 static void finish(void *context, void *matcher)
@@ -34,10 +41,20 @@ static void finish(void *context, void *matcher)
     title_matcher_free(matcher);
 }
 
+// Hits from elsewhere have the words as they were typed.
+static size_t start_topic(struct title_matcher *matcher, struct span typed, struct place at)
+{
+    struct buf words = {0};
+    topic_add_words(&words, typed, false, at);
+    size_t count = title_matcher_start(matcher, buf_span(&words));
+    buf_release(&words);
+    return count;
+}
+
 static void match_batch(void *context, void *matcher, struct batch *batch)
 {
     const struct title_match_job *job = ((struct matching *)context)->job;
-    struct run run = {0};
+    struct hit_run run = {0};
     struct span run_topic = {0};
     size_t run_start = 0;
     for (struct record record; chunk_next(&batch->chunk, &record);) {
@@ -45,11 +62,11 @@ static void match_batch(void *context, void *matcher, struct batch *batch)
         struct span topic = span_between(hit.labels.data, span_end(hit.words));
         bool goes_on = run.last_rank && hit.rank == run.last_rank + 1;
         if (!goes_on || !span_equal(topic, run_topic)) {
-            run = (struct run){.at = record.at,
-                               .first_rank = hit.rank,
-                               .words = title_matcher_start(matcher, hit.words),
-                               .labels_len = hit.labels.len,
-                               .topic_len = topic.len};
+            run = (struct hit_run){.at = record.at,
+                                   .first_rank = hit.rank,
+                                   .words = start_topic(matcher, hit.words, record.at),
+                                   .labels_len = hit.labels.len,
+                                   .topic_len = topic.len};
             run_topic = topic;
             batch_answered(batch);
             run_start = batch->out.len;
@@ -57,27 +74,34 @@ static void match_batch(void *context, void *matcher, struct batch *batch)
             buf_add(&batch->out, topic);
         }
         run.last_rank = hit.rank;
-        if (hit.rank && hit.rank <= job->top_hits)
+        if (hit.rank && hit.rank <= job->top_hits) {
             run.matches += title_matcher_count(matcher, hit.title);
+            run.has_title = run.has_title || !is_id(hit.title);
+        }
         memcpy(batch->out.data + run_start, &run, sizeof run);
     }
 }
 
 static void answer(struct matching *matching)
 {
-    const struct run *run = &matching->current;
+    const struct hit_run *run = &matching->current;
     if (!matching->unanswered)
         return;
     matching->unanswered = false;
     struct span topic = buf_span(&matching->topic);
-    note_short_topic(run->at, run->words, matching->job->top_words);
-    scored_row_add(output_buf(), (struct span){topic.data, run->labels_len}, (double)run->matches,
-                   span_skip(topic, run->labels_len), matching->job->format);
+    bool has_score = run->matches || run->has_title || !run->last_rank;
+    if (has_score)
+        note_short_topic(run->at, run->words, matching->job->top_words);
+    else
+        unscored_add(&matching->unscored, run->at, SPAN(""), NO_TITLES);
+    scored_row_add(output_buf(), (struct span){topic.data, run->labels_len},
+                   has_score ? (double)run->matches : NAN, span_skip(topic, run->labels_len),
+                   matching->job->format);
 }
 
-static void add_run(struct matching *matching, const struct run *run, struct span topic)
+static void add_run(struct matching *matching, const struct hit_run *run, struct span topic)
 {
-    struct run *current = &matching->current;
+    struct hit_run *current = &matching->current;
     if (run->first_rank <= 1) {
         answer(matching);
         *current = *run;
@@ -94,6 +118,7 @@ static void add_run(struct matching *matching, const struct run *run, struct spa
     } else {
         current->last_rank = run->last_rank;
         current->matches += run->matches;
+        current->has_title |= run->has_title;
     }
     if (!current->last_rank || current->last_rank >= matching->job->top_hits)
         answer(matching);
@@ -102,7 +127,7 @@ static void add_run(struct matching *matching, const struct run *run, struct spa
 static void add_runs(void *context, struct span runs)
 {
     while (runs.len) {
-        struct run run;
+        struct hit_run run;
         memcpy(&run, runs.data, sizeof run);
         add_run(context, &run, (struct span){runs.data + sizeof run, run.topic_len});
         runs = span_skip(runs, sizeof run + run.topic_len);
@@ -126,6 +151,7 @@ void title_match_stream(struct title_match_job *job, struct stream hits, size_t 
                               .finish = finish},
             reader, threads);
     answer(&matching);
+    unscored_tell(&matching.unscored, "");
     buf_release(&matching.topic);
     reader_close(reader);
     token_rules_release(&job->rules);

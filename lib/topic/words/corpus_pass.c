@@ -1,10 +1,12 @@
 #include "topic/words/corpus_pass.h"
 
 #include "run/map.h"
+#include "text/spacing_check.h"
 #include "topic/words/raw_corpus.h"
 
 struct passing {
     const struct corpus_pass *pass;
+    struct spacing_check spacing;
     uint64_t documents;
 };
 
@@ -25,14 +27,16 @@ static void *start(void *context)
     return worker;
 }
 
-static struct span tokens_of(const struct corpus_pass *pass, struct pass_worker *worker,
+static struct span tokens_of(struct passing *passing, struct pass_worker *worker,
                              const struct record *document)
 {
+    const struct corpus_pass *pass = passing->pass;
     if (!worker->tokenizer) {
         if (!pass->as_is)
             refuse_raw_corpus(&worker->check, document, pass->wanted);
         return span_trim(document->text);
     }
+    spacing_check_add(&passing->spacing, pass->rules, document);
     worker->tokens.len = 0;
     tokenize_text(worker->tokenizer, document->text, &worker->tokens);
     return buf_span(&worker->tokens);
@@ -43,7 +47,7 @@ static void pass_batch(void *context, void *scratch, struct batch *batch)
     const struct corpus_pass *pass = ((struct passing *)context)->pass;
     struct pass_worker *worker = scratch;
     for (struct record document; chunk_next(&batch->chunk, &document); batch_answered(batch)) {
-        struct span tokens = tokens_of(pass, worker, &document);
+        struct span tokens = tokens_of(context, worker, &document);
         worker->documents += tokens.len > 0;
         pass->each_document(pass->context, worker->scratch, &document, tokens, &batch->out);
     }
@@ -81,5 +85,6 @@ uint64_t corpus_pass_run(const struct corpus_pass *pass, struct reader *corpus, 
                               .consume = pass->consume ? consume : NULL,
                               .finish = finish},
             corpus, threads);
+    spacing_check_finish(&passing.spacing);
     return passing.documents;
 }

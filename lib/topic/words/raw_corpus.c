@@ -37,11 +37,7 @@ static struct span hidden_word(struct raw_corpus_check *check, struct span token
 void raw_corpus_inspect(struct raw_corpus_check *check, const struct record *document,
                         const struct strtab *words)
 {
-    struct span text = document->text;
-    if (text.len > RAW_CORPUS_BYTES) {
-        text.len = RAW_CORPUS_BYTES;
-        span_cut_last(&text, ' ');
-    }
+    struct span text = sampled_text(document->text);
     if (span_equal(tokens_of(check, text), text))
         return;
     for (struct span token; span_next_word(&text, ' ', &token);) {

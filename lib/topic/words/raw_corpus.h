@@ -5,9 +5,6 @@
 #include "io/record.h"
 #include "text/tokens.h"
 
-// How much of each file is looked at.
-#define RAW_CORPUS_BYTES ((uint64_t)256 << 10)
-
 // One for each thread; ready when zeroed.
 struct raw_corpus_check {
     struct splitter splitter;
@@ -23,6 +20,6 @@ void raw_corpus_check_release(struct raw_corpus_check *check);
 static inline void refuse_raw_corpus(struct raw_corpus_check *check, const struct record *document,
                                      const struct strtab *words)
 {
-    if (document->offset < RAW_CORPUS_BYTES)
+    if (document->offset < SAMPLE_BYTES)
         raw_corpus_inspect(check, document, words);
 }

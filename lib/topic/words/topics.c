@@ -31,9 +31,12 @@ void topic_set_add(struct topic_set *set, struct span labels, struct span text, 
 
 void topic_set_read(struct topic_set *set, struct stream stream, size_t top_words)
 {
+    stream.whole = true;
     struct reader *reader = reader_open(stream);
     if (reader_header(reader))
         buf_add(&set->header, reader_header(reader)->line);
+    if (reader_names(reader))
+        buf_add(&set->label_names, reader_names(reader)->labels);
     for (struct record record; reader_next(reader, &record);)
         topic_set_add(set, record.labels, record.text, record.at, top_words);
     if (!set->topics.len)
@@ -48,4 +51,5 @@ void topic_set_release(struct topic_set *set)
     free(set->word_ids.items);
     buf_release(&set->lines);
     buf_release(&set->header);
+    buf_release(&set->label_names);
 }

@@ -23,7 +23,8 @@ struct topic_set {
     ARRAY(struct topic_entry) topics;
     ARRAY(uint32_t) word_ids;
     struct buf lines;
-    struct buf header; // without its newline; empty if there is none
+    struct buf header;      // to be written, without its newline; or empty
+    struct buf label_names; // from the header, each with a tab; or empty
 };
 
 struct topic_entry {
@@ -42,6 +43,17 @@ void topic_set_release(struct topic_set *set);
 static inline struct span topic_line(const struct topic_set *set, const struct topic_entry *topic)
 {
     return (struct span){set->lines.data + topic->line_start, topic->line_len};
+}
+
+// Each with its tab.
+static inline struct span topic_labels(const struct topic_set *set, const struct topic_entry *topic)
+{
+    return (struct span){set->lines.data + topic->line_start, topic->labels_len};
+}
+
+static inline struct span topic_text(const struct topic_set *set, const struct topic_entry *topic)
+{
+    return span_skip(topic_line(set, topic), topic->labels_len);
 }
 
 static inline const uint32_t *topic_word_ids(const struct topic_set *set,

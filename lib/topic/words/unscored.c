@@ -73,6 +73,12 @@ void unscored_add(struct unscored *unscored, struct place topic, struct span wor
     pthread_mutex_unlock(&unscored->lock);
 }
 
+void unscored_next_topic(struct unscored *unscored)
+{
+    for (size_t i = 0; i < unscored->causes.len; i++)
+        unscored->causes.items[i].last.len = 0;
+}
+
 static int compare_causes(const void *left, const void *right)
 {
     const struct unscored_cause *a = left, *b = right;
@@ -94,7 +100,11 @@ static void tell_cause(const struct unscored_cause *cause, const char *effect)
     struct buf words = {0};
     for (size_t i = 0; i < cause->count; i++) {
         bool is_last = i + 1 == cause->count && !cause->has_more;
-        buf_printf(&words, "%s%s", !i ? "" : is_last ? " and " : ", ", cause->examples[i].word.text);
+        buf_printf(&words, "%s%s",
+                   !i        ? ""
+                   : is_last ? " and "
+                             : ", ",
+                   cause->examples[i].word.text);
     }
     note_at(first, "%.*s%s %s %s; %ju topic%s such a word, and %s", (int)words.len, words.data,
             cause->has_more ? " and others" : "", cause->count > 1 ? "are" : "is", cause->text,

@@ -5,7 +5,10 @@
 
 #include "base/buf.h"
 
-#define UNSCORED_INIT {0}
+#define UNSCORED_INIT \
+    {                 \
+        0             \
+    }
 
 // Ready when zeroed. Threads share it, and what it says does not depend on their order.
 struct unscored {
@@ -18,6 +21,8 @@ struct unscored {
 // of a topic in a row.
 void unscored_add(struct unscored *unscored, struct place topic, struct span word,
                   const char *cause);
+// Tells two topics apart that have one place, as those of a model do.
+void unscored_next_topic(struct unscored *unscored);
 
 // Writes a line for each cause, the commonest first, and empties the tally. Where words are to
 // blame, `effect` follows "2 topics have such a word, and": "no score without --missing skip", say.

@@ -15,6 +15,13 @@ void word_finder_free(struct word_finder *finder);
 // The words, then the parts of phrases: every token that matters, for refuse_raw_corpus.
 const struct strtab *word_finder_tokens(const struct word_finder *finder);
 
+// All the hits of a document, in the order of their last tokens.
+struct document_hits {
+    const struct word_hit *hits;
+    size_t count;
+    uint32_t tokens; // in the document
+};
+
 // One for each thread; ready when zeroed. Its memory does not grow with the text.
 struct word_scan {
     const struct word_hit *hits; // in the piece just scanned, in the order of their last tokens
