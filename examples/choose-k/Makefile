@@ -1,81 +1,62 @@
-# Choose the number of topics by cross-validation, training with MALLET (conda-forge: mallet) and
-# plotting with gnuplot. Each K is trained once for each fold, so use make -j.
-#   make [CORPUS=… KS='10 20 50 100' FOLDS=5 MALLET=…/bin/mallet]
-# In out/, summary.tsv and plot.svg have held-out perplexity (lower is better) and mean NPMI (higher
-# is better) for each K, and topics.html has every topic. Perplexity tends to go on falling after
-# topics have stopped making sense, so read the topics of the K's near its bend.
+# Choose the number of topics, training with MALLET (conda-forge: mallet). Each K is trained once
+# for each seed, so use make -j.
+#   make [CORPUS=… KS='10 20 50 100' SEEDS='1 2 3 4 5' MALLET=…/bin/mallet]
+# In out/, report.html plots each score against K with its error bar, and has every topic.
+# summary.tsv and summary.tex have a row for each K. Perplexity tends to go on falling after topics
+# have stopped making sense, so look at coherence and stability too, and read the topics.
 include ../example.mk
 KS ?= 2 3 6
-FOLDS ?= 3
+SEEDS ?= 1 2 3
 TOKENIZE ?= --stop en
-TRAINING ?= --num-iterations 1000 --optimize-interval 10 --random-seed 1
+TRAINING ?= --num-iterations 1000 --optimize-interval 10
+MEASURES ?= c_npmi,c_v,exclusivity,irbo
 MALLET ?= mallet
 
 # Java takes the encoding of the files that it writes from the locale.
 export LC_ALL = C.UTF-8
-FOLD_NUMBERS := $(shell seq $(FOLDS))
-RUNS = $(foreach k,$(KS),$(FOLD_NUMBERS:%=$(OUT)/fold%/k$(k)))
+RUNS = $(foreach k,$(KS),$(SEEDS:%=$(OUT)/k$(k)/%))
 
-all: $(OUT)/summary.tsv $(OUT)/plot.svg $(OUT)/topics.html
+all: $(OUT)/report.html $(OUT)/summary.tsv $(OUT)/summary.tex
 
-# Each of these changes only when its settings do, so a new K trains no other again.
-$(OUT)/corpus.settings: export SETTINGS = $(CORPUS) $(TOKENIZE) $(FOLDS)
+# Each of these changes only when its settings do, so a new K or seed trains no other again.
+$(OUT)/corpus.settings: export SETTINGS = $(CORPUS) $(TOKENIZE)
 $(OUT)/training.settings: export SETTINGS = $(TRAINING)
-$(OUT)/ks.settings: export SETTINGS = $(KS)
+$(OUT)/report.settings: export SETTINGS = $(RUNS) $(MEASURES)
 $(OUT)/%.settings: always | $(OUT)
 	@cmp -s $@ <(echo "$$SETTINGS") || echo "$$SETTINGS" > $@
 
-# Documents take turns at being held out; a document's label is its fold.
 $(OUT)/tokens.tsv: $(CORPUS) $(OUT)/corpus.settings
-	tokenize $(TOKENIZE) $< | \
-	awk -F'\t' -v OFS='\t' '$$NF != "" { print n++ % $(FOLDS) + 1, $$NF }' > $@
+	tokenize $(TOKENIZE) $< > $@
 
-$(OUT)/fold%/test.tsv: $(OUT)/tokens.tsv
-	mkdir -p $(@D)
-	awk '$$1 == $*' $< > $@
+# Every fifth document is held out.
+$(OUT)/test.tsv: $(OUT)/tokens.tsv
+	sed -n '0~5p' $< > $@
 
 # MALLET is told to keep the tokens as they are.
-$(OUT)/fold%/train.mallet: $(OUT)/tokens.tsv
+$(OUT)/train.mallet: $(OUT)/tokens.tsv
+	sed '0~5d; s/.*\t//; /^$$/d' $< > $(OUT)/train.txt
+	$(MALLET) import-file --input $(OUT)/train.txt --output $@ --encoding UTF-8 --keep-sequence \
+		--preserve-case --line-regex '(.*)' --name 0 --label 0 --data 1 --token-regex '\S+'
+
+# The stem is K/SEED.
+$(OUT)/k%.state.gz: $(OUT)/train.mallet $(OUT)/training.settings
 	mkdir -p $(@D)
-	awk '$$1 != $*' $< > $(@D)/train.tsv
-	$(MALLET) import-file --input $(@D)/train.tsv --output $@ --encoding UTF-8 --keep-sequence \
-		--preserve-case --line-regex '([^\t]*)\t(.*)' --name 1 --label 0 --data 2 \
-		--token-regex '\S+'
-
-# The models of a fold have one vocabulary, so their perplexities are on equal terms.
-define fold_rules
-$(OUT)/fold$(1)/k%.state.gz: $(OUT)/fold$(1)/train.mallet $(OUT)/training.settings
-	$(MALLET) train-topics --input $$< --num-topics $$* $(TRAINING) --output-state $$@ \
-		2> $$(@D)/k$$*.log || { tail $$(@D)/k$$*.log >&2; false; }
-
-$(OUT)/fold$(1)/k%.perplexity: $(OUT)/fold$(1)/k%.model $(OUT)/fold$(1)/test.tsv
-	perplex --no-header --digits 10 -m $$^ | sed 's/^/$$*\t/' > $$@
-
-$(OUT)/fold$(1)/k%.topics: $(OUT)/fold$(1)/k%.model
-	top-words $$< | sed 's/^/$$*\t$(1)\t/' > $$@
-endef
-$(foreach fold,$(FOLD_NUMBERS),$(eval $(call fold_rules,$(fold))))
+	$(MALLET) train-topics --input $< --num-topics $(*D) --random-seed $(*F) $(TRAINING) \
+		--output-state $@ 2> $(OUT)/k$*.log || { tail $(OUT)/k$*.log >&2; false; }
 
 %.model: %.state.gz
 	to-tsv mallet-state $< > $@
 
-$(OUT)/topics.tsv: $(RUNS:=.topics) $(OUT)/ks.settings
-	printf 'k\tfold\ttopic\twords\n' | cat - $(RUNS:=.topics) > $@
-
-# One pass over the corpus counts for all the models.
-$(OUT)/scores.tsv: $(OUT)/topics.tsv $(OUT)/tokens.tsv
-	cooc-count -w 10 -t <(tail -n +2 $<) $(OUT)/tokens.tsv | pmi -H -t $< --measure c_npmi > $@
-
-$(OUT)/topics.html: $(OUT)/scores.tsv
-	score-table -H --by k --format html --heading 'Topics for each K' $< > $@
-
-$(OUT)/summary.tsv: summary.awk $(OUT)/scores.tsv $(RUNS:=.perplexity)
-	awk -f $^ > $@
-
-$(OUT)/plot.svg: plot.gp $(OUT)/summary.tsv
-	gnuplot -c $^ > $@
+# Files with one name are the runs of one model.
+REPORT = topic-report --as-is --measures $(MEASURES) --heldout $(OUT)/test.tsv $(OUT)/tokens.tsv \
+	$(foreach k,$(KS),--name lda-$(k) $(SEEDS:%=-m $(OUT)/k$(k)/%.model))
+$(OUT)/report.html: LAYOUT = --format html --heading 'Topics for each K'
+$(OUT)/summary.tsv: LAYOUT = --format tsv --summary
+$(OUT)/summary.tex: LAYOUT = --format latex --summary
+$(OUT)/report.html $(OUT)/summary.tsv $(OUT)/summary.tex: $(RUNS:=.model) $(OUT)/test.tsv \
+		$(OUT)/report.settings
+	$(REPORT) $(LAYOUT) > $@
 
 .PHONY: always
 # Named here, so that make does not delete them as mere steps on the way.
-all: $(RUNS:=.state.gz) $(RUNS:=.model) \
-	$(foreach fold,$(FOLD_NUMBERS),$(OUT)/fold$(fold)/train.mallet $(OUT)/fold$(fold)/test.tsv)
+all: $(RUNS:=.state.gz)

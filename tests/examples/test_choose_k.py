@@ -14,13 +14,12 @@ MALLET_BIN = Path(os.environ.get("BENCH_MALLET", ROOT / "build/bench/mallet")).r
 
 def make(ks):
     path = f"{os.environ['PATH']}:{MALLET_BIN}"
-    for program in ("mallet", "gnuplot"):
-        if not shutil.which(program, path=path):
-            pytest.skip(f"{program} is absent")
+    if not shutil.which("mallet", path=path):
+        pytest.skip("mallet is absent")
     here = Path.cwd()
     return run(
-        f"PATH=$PATH:{MALLET_BIN} make -j4 -C {ROOT}/examples/choose-k OUT={here}/out FOLDS=2 "
-        f"CORPUS={here}/corpus.tsv KS='{ks}' TRAINING='--num-iterations 100 --random-seed 1'"
+        f"PATH=$PATH:{MALLET_BIN} make -j4 -C {ROOT}/examples/choose-k OUT={here}/out SEEDS='1 2' "
+        f"CORPUS={here}/corpus.tsv KS='{ks}' TRAINING='--num-iterations 100'"
     ).out
 
 
@@ -34,8 +33,9 @@ def test_it_prefers_the_true_number_of_topics_and_redoes_only_what_changed():
     assert "out/" not in make("2 4")
 
     few, right = records(Path("out/summary.tsv").read_text())
-    assert (few["k"], right["k"]) == ("2", "4")
+    assert [(row["topics"], row["runs"]) for row in (few, right)] == [("2", "2"), ("4", "2")]
     assert 10 < float(right["perplexity"]) < float(few["perplexity"])
-    assert float(right["c_npmi"]) > float(few["c_npmi"])
-    assert "río1" in Path("out/topics.html").read_text()
-    assert "Held-out perplexity" in Path("out/plot.svg").read_text()
+    assert float(right["c_npmi_mean"]) > float(few["c_npmi_mean"])
+    page = Path("out/report.html").read_text()
+    assert "río1" in page and "<figcaption>perplexity" in page
+    assert "lda-4 & 4 &" in Path("out/summary.tex").read_text()
