@@ -120,6 +120,7 @@ TOPICS = [(0, 0.5, "a b c"), (1, 0.1, "a d e")]
         ("model,fold,topic,c_v,words", lambda seed, topic: ("lda", seed, f"{seed}.{topic}")),
         ("model,topic,again,c_v,words", lambda seed, topic: ("lda", topic, f"r{seed}")),
         ("model,name,topic,c_v,words", lambda seed, topic: ("lda", f"{seed}x{topic}", topic)),
+        ("model,try,topic,c_v,words", lambda seed, topic: ("lda", seed, topic)),
         ("seed,topic,c_v,words", lambda seed, topic: (seed, topic)),
     ],
 )
@@ -128,6 +129,7 @@ def test_runs_are_never_pooled(names, line):
     [found] = summary(text, f"--names {names}")
     assert (found["runs"], found["topics"], found["stability"]) == ("3", "2", "1")
     assert (float(found["diversity"]), found["diversity_sd"]) == (5 / 6, "0")
+    assert [name for name in found if name.endswith("_mean")] == ["c_v_mean"]
 
 
 def test_runs_survive_sorting_and_a_second_pass():

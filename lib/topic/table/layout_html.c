@@ -7,6 +7,10 @@
 #include "topic/table/page_tables.h"
 #include "topic/table/score_legend.h"
 
+enum {
+    UNSTACKED_COLUMNS_MOST = 11 // with more, a deviation stands under its mean
+};
+
 static void add_paragraphs(struct buf *out, const struct buf *lines)
 {
     for (struct span rest = buf_span(lines), line; span_next_word(&rest, '\n', &line);)
@@ -50,7 +54,10 @@ void layout_html(const struct score_table *table, const struct table_style *styl
     struct buf *out = output_buf(), key = {0};
     add_head(out, span_of(style->heading ? style->heading : "Topic scores"), &table->caveats);
     page_add_element(out, "h2", table->summary.rows > 1 ? SPAN("Models") : SPAN("Summary"));
-    buf_add(out, SPAN("<div class=\"wide\">\n"));
+    buf_printf(out, "<div class=\"wide%s\">\n",
+               has_several_runs(table) && table->summary.columns.len > UNSTACKED_COLUMNS_MOST
+                   ? " stacked"
+                   : "");
     page_write_summary(table, style);
     buf_add(out, SPAN("</div>\n"));
     add_key_to_marks(&key, table);

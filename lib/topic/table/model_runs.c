@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "base/strtab.h"
 
-static const char topic_names[] = "topic|topic_id|topic id|id";
 static const char run_names[] = "run|seed|fold";
 
 // A group for each row, numbered in the order first seen.
@@ -28,7 +27,7 @@ static struct division divided(struct division old, const struct column *label,
     for (size_t row = 0; row < old.rows; row++, key.len = 0) {
         buf_add_bytes(&key, &old.group_of_row[row], sizeof(uint32_t));
         if (label)
-            buf_add(&key, column_text(label, row));
+            buf_add(&key, span_trim(column_text(label, row)));
         else if (numbers)
             buf_add_bytes(&key, &numbers[row], sizeof(uint32_t));
         new.group_of_row[row] = strtab_add(&seen, buf_span(&key));
@@ -60,21 +59,12 @@ static bool is_named(const struct column *column, const char *names)
     return column->kind == COLUMN_LABEL && span_choice(span_of(column->name), names) >= 0;
 }
 
-static struct column *find_label(const struct sheet *sheet, const char *names)
-{
-    for (struct span rest = span_of(names), name; span_split(&rest, '|', &name);) {
-        struct column *column = sheet_find_column(sheet, name);
-        if (column && column->kind == COLUMN_LABEL)
-            return column;
-    }
-    return NULL;
-}
-
 // Numbers that come round again with no other label after them are topics' numbers.
 static bool first_label_names_models(const struct sheet *sheet)
 {
     const struct column *first = sheet->columns.items[0];
-    if (first->kind != COLUMN_LABEL || is_named(first, topic_names) || is_named(first, "seed|fold"))
+    if (first->kind != COLUMN_LABEL || is_named(first, TOPIC_ID_NAMES) ||
+        is_named(first, "seed|fold"))
         return false;
     bool numbers = true;
     for (size_t row = 0; row < sheet->rows; row++)
@@ -106,10 +96,10 @@ static void find_model_labels(struct score_table *table, const char *by)
     }
     if (table->model_labels.len)
         return;
-    add_model_label(table, find_label(sheet, "model"));
+    add_model_label(table, sheet_find_any(sheet, COLUMN_LABEL, "model"));
     if (!table->model_labels.len && first_label_names_models(sheet))
         add_model_label(table, sheet->columns.items[0]);
-    add_model_label(table, find_label(sheet, "k"));
+    add_model_label(table, sheet_find_any(sheet, COLUMN_LABEL, "k"));
 }
 
 static bool is_further_label(const struct score_table *table, const struct column *column)
@@ -122,7 +112,7 @@ static bool is_further_label(const struct score_table *table, const struct colum
 // all topics apart; or else the last. NULL if there is no further label.
 static struct column *find_topic_ids(const struct score_table *table, struct division runs)
 {
-    struct column *ids = find_label(&table->topics, topic_names);
+    struct column *ids = sheet_find_any(&table->topics, COLUMN_LABEL, TOPIC_ID_NAMES);
     if (ids)
         return names_model(table, ids) ? NULL : ids;
     struct division topics = divided(runs, NULL, table->file_of_topic.items);

@@ -182,21 +182,12 @@ static void add_plots_against_k(struct plotter *plotter)
     buf_add(plotter->out, SPAN("</div>\n"));
 }
 
-static const struct column *find_score(const struct sheet *sheet, const char *names)
-{
-    for (struct span rest = span_of(names), name; span_split(&rest, '|', &name);) {
-        const struct column *column = sheet_find_column(sheet, name);
-        if (column && column->kind == COLUMN_SCORE)
-            return column;
-    }
-    return NULL;
-}
-
 // Of the summary or of the topics.
 static void plot_trade_off(struct plotter *plotter, const struct sheet *sheet,
                            const char *coherence)
 {
-    const struct column *xs = find_score(sheet, coherence), *ys = find_score(sheet, "exclusivity");
+    const struct column *xs = sheet_find_any(sheet, COLUMN_SCORE, coherence),
+                        *ys = sheet_find_any(sheet, COLUMN_SCORE, "exclusivity");
     bool of_models = sheet == &plotter->table->summary;
     struct plot plot = {plotter->out, AXIS_EMPTY(xs->name), AXIS_EMPTY(ys->name), .large = true};
     for (size_t row = 0; row < sheet->rows; row++) {
@@ -225,9 +216,10 @@ static void plot_trade_off(struct plotter *plotter, const struct sheet *sheet,
 static void add_trade_off_plots(struct plotter *plotter)
 {
     const struct score_table *table = plotter->table;
-    const struct column *coherence = find_score(
-        &table->topics, "c_npmi|c_v|c_p|c_uci|umass|u_mass|ref_c_npmi|pmi|emb_coherence|ref_pmi");
-    if (!coherence || !find_score(&table->topics, "exclusivity"))
+    const struct column *coherence =
+        sheet_find_any(&table->topics, COLUMN_SCORE,
+                       "c_npmi|c_v|c_p|c_uci|umass|u_mass|ref_c_npmi|pmi|emb_coherence|ref_pmi");
+    if (!coherence || !sheet_find_any(&table->topics, COLUMN_SCORE, "exclusivity"))
         return;
     buf_add(
         plotter->out,

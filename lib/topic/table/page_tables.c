@@ -15,7 +15,7 @@ enum {
 };
 
 const struct notation page_notation = {
-    buf_add_html, "−", "∞", " ±&nbsp;", "", "", "<sup>†</sup>",
+    buf_add_html, "−", "∞", " <br>± ", "", "", "<sup>†</sup>",
 };
 
 // The spread of the first score, as a dot for each topic in its model's row.
@@ -188,23 +188,18 @@ void page_write_summary(const struct score_table *table, const struct table_styl
     free(decimals);
 }
 
-// Closed, it shows the documents' labels on one line; open, their texts too.
+// Closed, they share one line; open, each has its own.
 static void add_documents(struct buf *out, struct span lines)
 {
     buf_add(out, SPAN("<details><summary>"));
-    for (struct span rest = lines, line, label; span_next_word(&rest, '\n', &line);) {
-        span_next_word(&line, '\t', &label);
-        page_add_element(out, "span", label);
-    }
-    buf_add(out, SPAN("</summary><ol>"));
-    for (struct span rest = lines, line, label; span_next_word(&rest, '\n', &line);) {
+    for (struct span line, label; span_next_word(&lines, '\n', &line);) {
         span_split(&line, '\t', &label);
-        buf_add(out, SPAN("<li>"));
+        buf_add(out, SPAN("<span>"));
         page_add_element(out, "b", label);
         buf_add_html(out, line);
-        buf_add(out, SPAN("</li>"));
+        buf_add(out, SPAN("</span>"));
     }
-    buf_add(out, SPAN("</ol></details>"));
+    buf_add(out, SPAN("</summary></details>"));
 }
 
 void page_write_topics(const struct score_table *table, const struct table_style *style,

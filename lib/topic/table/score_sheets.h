@@ -5,6 +5,8 @@
 #include "base/groups.h"
 #include "topic/table/sheet.h"
 
+#define TOPIC_ID_NAMES "topic|topic_id|topic id|id"
+
 // Empty when zeroed.
 struct score_table {
     // The caller fills these in. `topics` has labels, then scores, and last the words as given.

@@ -51,8 +51,9 @@ static bool parse_score(struct span text, const char *na, double *score)
     return span_is(text, na) || span_choice(text, missing_marks) >= 0 || parse_real(text, score);
 }
 
-// A column with an unknown name is a score if most of it is, unless it numbers the topics.
-static bool holds_scores(const struct column *column, bool is_first, const char *na)
+// A column with an unknown name is a score if most of it is, unless it numbers topics or runs:
+// it holds whole numbers, and is the first or stands before the topic's id.
+static bool holds_scores(const struct column *column, bool is_early, const char *na)
 {
     if (legend_of(column->name)->meaning)
         return true;
@@ -67,7 +68,7 @@ static bool holds_scores(const struct column *column, bool is_first, const char 
         valid += is_valid;
         whole += is_valid && isfinite(score) && score == floor(score);
     }
-    if (is_first)
+    if (is_early)
         return valid == rows && whole + empty < rows;
     return valid > empty && 2 * (valid - empty) >= rows - empty;
 }
@@ -101,8 +102,10 @@ static void find_scores(struct score_table *table, const place_array *places, st
     struct column **columns = table->topics.columns.items;
     size_t last = table->topics.columns.len - 1, found = 0;
     columns[last]->kind = COLUMN_WORDS;
+    const struct column *ids = sheet_find_any(&table->topics, COLUMN_LABEL, TOPIC_ID_NAMES);
     for (size_t i = 0; i < last; i++) {
-        if (!names_model(table, columns[i]) && holds_scores(columns[i], i == 0, na)) {
+        ids = columns[i] == ids ? NULL : ids;
+        if (!names_model(table, columns[i]) && holds_scores(columns[i], i == 0 || ids, na)) {
             parse_scores(columns[i], places, na);
             refuse_totals(columns[i], columns[last], places);
             found++;

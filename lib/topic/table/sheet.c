@@ -17,6 +17,16 @@ struct column *sheet_find_column(const struct sheet *sheet, struct span name)
     return NULL;
 }
 
+struct column *sheet_find_any(const struct sheet *sheet, enum column_kind kind, const char *names)
+{
+    for (struct span rest = span_of(names), name; span_split(&rest, '|', &name);) {
+        struct column *column = sheet_find_column(sheet, name);
+        if (column && column->kind == kind)
+            return column;
+    }
+    return NULL;
+}
+
 void sheet_move_last(struct sheet *sheet, size_t position)
 {
     struct column **columns = sheet->columns.items + position, *last = sheet_last_column(sheet);

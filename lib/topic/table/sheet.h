@@ -42,6 +42,8 @@ struct sheet {
 struct column *sheet_add_column(struct sheet *sheet, struct span name, enum column_kind kind);
 // The first with that name, in any letter case; or NULL.
 struct column *sheet_find_column(const struct sheet *sheet, struct span name);
+// The column of this kind with the earliest of the names, which are split by '|'; or NULL.
+struct column *sheet_find_any(const struct sheet *sheet, enum column_kind kind, const char *names);
 // Moves the last column to this position.
 void sheet_move_last(struct sheet *sheet, size_t position);
 void sheet_release(struct sheet *sheet);
