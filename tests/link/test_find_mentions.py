@@ -51,6 +51,7 @@ def found(names, text):
         ("von Hippel-Lindau disease", "von Hippel-Lindau (VHL) disease", None),
         # Acronyms.
         ("ALL|AS|AIDS", "all ALL, as As ASs, aids AID AIDS", "ALL|ASs|AIDS"),
+        ("ALL|all|Ms|MS", "all All, ms Ms MS", "all|All|Ms|MS"),
         ("As|vWD|ЦП", "as As, VWD vWD, цп ЦП", "As|vWD|ЦП"),
         ("CADASIL|RENAL FAILURE|Flu", "cadasil, renal failure, flu", "cadasil|renal failure|flu"),
         # Short forms.

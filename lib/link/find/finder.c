@@ -136,15 +136,18 @@ size_t find_mentions(struct finder_worker *worker, struct span text,
 {
     const struct token_ranges *ranges = find_ranges(worker, text);
     const struct raw_tokens *tokens = tokens_of(&worker->reader);
-    ARRAY_RESERVE(worker->mentions, ranges->len);
+
+    worker->mentions.len = 0;
     struct found_mention last = {{text.data, 0}, 0, 0};
     for (size_t i = 0; i < ranges->len; i++) {
         struct span found = token_text(tokens, ranges->items[i]);
         struct span gap = span_between(span_end(last.text), found.data);
         size_t start = last.end + (tokens->is_ascii ? gap.len : span_code_points(gap));
         size_t end = start + (tokens->is_ascii ? found.len : span_code_points(found));
-        worker->mentions.items[i] = last = (struct found_mention){found, start, end};
+        last = (struct found_mention){found, start, end};
+        if (found.len <= NAME_BYTES_MOST) // as no tool reads a longer mention
+            ARRAY_PUSH(worker->mentions, last);
     }
     *mentions = worker->mentions.items;
-    return ranges->len;
+    return worker->mentions.len;
 }

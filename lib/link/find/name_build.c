@@ -5,6 +5,7 @@
 #include "link/find/name_reader.h"
 
 enum {
+    SPELLINGS_MOST = 64, // of one name
     ACRONYM_LETTERS_MOST = 5,
     SYMBOL_LETTERS_MOST = 2 // so short a word, as "As", is an acronym by its first capital alone
 };
@@ -126,10 +127,17 @@ static void add_name(struct trie_builder *builder, struct span name)
         add_variant(builder, buf_span(&builder->turned));
 }
 
+// Rows that fold to one name may differ in case, and then an acronym has several spellings.
 static void add_names(struct trie_builder *builder, const struct terminology *terms)
 {
-    for (uint32_t name = 0; name < terms->name_count; name++)
-        add_name(builder, name_spelling(terms, name));
+    for (uint32_t name = 0; name < terms->name_count; name++) {
+        struct span sets = name_id_sets(terms, name), ids, first = name_spelling(terms, name);
+        add_name(builder, first);
+        span_split(&sets, '\t', &ids);
+        for (size_t set = 1; set < SPELLINGS_MOST && span_split(&sets, '\t', &ids); set++)
+            if (!span_equal(name_set_spelling(terms, name, set), first))
+                add_name(builder, name_set_spelling(terms, name, set));
+    }
 }
 
 void name_trie_build(struct name_trie *trie, const struct terminology *terms)

@@ -16,13 +16,13 @@ enum {
 static const struct {
     struct span plural, singular;
 } ENDINGS[] = {
-    ENDING("s", ""),         ENDING("ies", "y"),       ENDING("ses", "s"),
-    ENDING("xes", "x"),      ENDING("hes", "h"),       ENDING("oes", "o"),
-    ENDING("ves", "f"),      ENDING("ses", "sis"),     ENDING("ices", "ex"),
-    ENDING("ices", "ix"),    ENDING("ae", "a"),        ENDING("i", "us"),
-    ENDING("ria", "rium"),   ENDING("mata", "ma"),     ENDING("men", "man"),
-    ENDING("feet", "foot"),  ENDING("teeth", "tooth"), ENDING("children", "child"),
-    ENDING("mice", "mouse"),
+    ENDING("s", ""),          ENDING("ies", "y"),          ENDING("sses", "ss"),
+    ENDING("uses", "us"),     ENDING("nses", "ns"),        ENDING("xes", "x"),
+    ENDING("hes", "h"),       ENDING("oes", "o"),          ENDING("ves", "f"),
+    ENDING("ses", "sis"),     ENDING("ices", "ex"),        ENDING("ices", "ix"),
+    ENDING("ae", "a"),        ENDING("i", "us"),           ENDING("ria", "rium"),
+    ENDING("mata", "ma"),     ENDING("men", "man"),        ENDING("feet", "foot"),
+    ENDING("teeth", "tooth"), ENDING("children", "child"), ENDING("mice", "mouse"),
 };
 
 // Looks up the word with its ending swapped, to the singular or to the plural.
