@@ -8,6 +8,9 @@ enum {
     CANDIDATE_FIELDS = 4
 };
 
+// A candidate after the first is an answer too from this score on, as a composite's parts are.
+#define ANSWER_SCORE_LEAST 0.5
+
 // For the writers of io/ranked.h.
 #define CANDIDATE_COLUMNS "ids\tname"
 

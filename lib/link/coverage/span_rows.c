@@ -6,7 +6,8 @@ enum {
 
 bool candidate_is_answer(const struct candidate *candidate, struct place at)
 {
-    return candidate->rank == 1 || (candidate->rank && candidate_score(candidate, at) >= 0.5);
+    return candidate->rank == 1 ||
+           (candidate->rank && candidate_score(candidate, at) >= ANSWER_SCORE_LEAST);
 }
 
 static bool is_first_candidate(const struct record *record)

@@ -31,10 +31,13 @@ void finder_open(struct finder *finder, const struct terminology *terms)
     }
 }
 
-void finder_pack(const struct finder *finder, struct packed_part parts[FINDER_PARTS])
+size_t finder_pack(const struct finder *finder, struct packed_part parts[FINDER_PARTS])
 {
+    if (!finder->model.slots)
+        return 0;
     name_trie_pack(&finder->trie, parts);
     parts[NAME_TRIE_PARTS] = finder_model_pack(&finder->model);
+    return FINDER_PARTS;
 }
 
 void finder_release(struct finder *finder)

@@ -23,8 +23,8 @@ enum {
 
 // The trained finder in the terminology's file, if it has one; else one that goes by its names.
 void finder_open(struct finder *finder, const struct terminology *terms);
-// Of a trained one.
-void finder_pack(const struct finder *finder, struct packed_part parts[FINDER_PARTS]);
+// Returns the number of parts, which is 0 unless it is trained.
+size_t finder_pack(const struct finder *finder, struct packed_part parts[FINDER_PARTS]);
 void finder_release(struct finder *finder);
 
 // One for each thread.

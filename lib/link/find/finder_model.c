@@ -10,7 +10,7 @@ void finder_model_start(struct finder_model *model, size_t count)
     model->slots = model->owned = NEW_ARRAY(struct feature_weights, model->slot_count);
 }
 
-void finder_model_add(struct finder_model *model, feature key, tag_scores weights)
+void finder_model_add(struct finder_model *model, feature_key key, tag_scores weights)
 {
     model->owned[feature_slot(model, key)] = (struct feature_weights){key, weights};
 }

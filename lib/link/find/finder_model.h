@@ -5,9 +5,9 @@
 #include "link/find/lattice.h"
 
 // A feature is known by a hash of what it says, which is never 0.
-typedef uint64_t feature;
+typedef uint64_t feature_key;
 
-static inline feature feature_of(uint64_t kind, uint64_t value)
+static inline feature_key feature_of(uint64_t kind, uint64_t value)
 {
     uint64_t mixed = (kind * 0xc2b2ae3d27d4eb4f ^ value) * 0x9e3779b97f4a7c15;
     return (mixed ^ mixed >> 29) | 1;
@@ -15,7 +15,7 @@ static inline feature feature_of(uint64_t kind, uint64_t value)
 
 // A feature of spans uses the first of the four weights.
 struct feature_weights {
-    feature key; // 0 in a free slot
+    feature_key key; // 0 in a free slot
     tag_scores weights;
 };
 
@@ -27,14 +27,14 @@ struct finder_model {
 
 // Makes room for `count` features, which finder_model_add then takes.
 void finder_model_start(struct finder_model *model, size_t count);
-void finder_model_add(struct finder_model *model, feature key, tag_scores weights);
+void finder_model_add(struct finder_model *model, feature_key key, tag_scores weights);
 struct packed_part finder_model_pack(const struct finder_model *model);
 // The file may be NULL, or have no finder.
 void finder_model_unpack(struct finder_model *model, const struct packed *file);
 void finder_model_release(struct finder_model *model);
 
 // The feature's slot, or the free one where it would be.
-static inline size_t feature_slot(const struct finder_model *model, feature key)
+static inline size_t feature_slot(const struct finder_model *model, feature_key key)
 {
     size_t at = (key >> 32) * model->slot_count >> 32;
     while (model->slots[at].key && model->slots[at].key != key)
@@ -42,7 +42,7 @@ static inline size_t feature_slot(const struct finder_model *model, feature key)
     return at;
 }
 
-static inline tag_scores weights_of(const struct finder_model *model, feature key)
+static inline tag_scores weights_of(const struct finder_model *model, feature_key key)
 {
     return model->slots[feature_slot(model, key)].weights;
 }

@@ -238,15 +238,14 @@ static void training_release(struct training *training)
     free(training->spans.items);
 }
 
-bool finder_train(struct finder *finder, struct known_spans *spans,
-                  const struct documents *documents, const struct terminology *terms,
+void finder_train(struct finder *finder, struct known_spans *spans, const struct terminology *terms,
                   size_t threads)
 {
     *finder = (struct finder){0};
     if (!spans->list.len)
-        return false;
+        return;
     struct training training = {
-        .documents = documents, .finder = finder, .known_count = spans->list.len};
+        .documents = spans->documents, .finder = finder, .known_count = spans->list.len};
     list_lessons(&training, spans);
     training.taggers = training.lessons.len >= DOCUMENTS_TO_FOLD ? FOLDS : 1;
     name_trie_build(&finder->trie, terms);
@@ -259,5 +258,4 @@ bool finder_train(struct finder *finder, struct known_spans *spans,
     fill_model(&finder->model, &training, judge);
     free(judge);
     training_release(&training);
-    return true;
 }

@@ -100,23 +100,25 @@ static void map_code_points(struct known_spans *spans, struct span body)
             ARRAY_PUSH(spans->bytes_at, (uint32_t)byte);
 }
 
-void known_spans_add(struct known_spans *spans, const struct documents *documents,
-                     const struct record *mention)
+void known_spans_add(struct known_spans *spans, const struct record *mention)
 {
     struct offsets given = {0};
     bool has_offsets = mention->fields >= 5 &&
                        parse_count(span_trim(record_field(mention, 1)), &given.start) &&
                        parse_count(span_trim(record_field(mention, 2)), &given.end);
-    if (spans->offsets == OFFSETS_UNSEEN)
-        spans->offsets = has_offsets ? OFFSETS_GIVEN : OFFSETS_ABSENT;
+    if (spans->offsets == OFFSETS_UNSEEN) {
+        spans->offsets = has_offsets && spans->documents ? OFFSETS_GIVEN : OFFSETS_ABSENT;
+        if (has_offsets && !spans->documents)
+            note("the known mentions have offsets; with their --docs, a finder is trained too");
+    }
     if (spans->offsets == OFFSETS_ABSENT)
         return;
     if (!has_offsets)
         fail_at(mention->at,
                 "the second and third fields must be offsets, as in the first mention");
 
-    uint32_t number = document_of(documents, mention);
-    const struct document *document = &documents->list.items[number];
+    uint32_t number = document_of(spans->documents, mention);
+    const struct document *document = &spans->documents->list.items[number];
     struct span body = document_body(document), found = SPAN("");
     if (spans->document != number + 1)
         map_code_points(spans, body);

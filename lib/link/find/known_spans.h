@@ -8,8 +8,9 @@ struct known_span {
     uint32_t start, end; // in bytes of the document's body
 };
 
-// Empty when zeroed.
+// Set the documents, and zero the rest.
 struct known_spans {
+    const struct documents *documents; // with NULL, no span is kept
     ARRAY(struct known_span) list;
     enum {
         OFFSETS_UNSEEN,
@@ -22,6 +23,5 @@ struct known_spans {
 
 // Takes a known mention. The first one tells whether they have offsets, as doc⇥start⇥end⇥…⇥text.
 // Fails, and names the likely cause, if the text is not at its offsets.
-void known_spans_add(struct known_spans *spans, const struct documents *documents,
-                     const struct record *mention);
+void known_spans_add(struct known_spans *spans, const struct record *mention);
 void known_spans_release(struct known_spans *spans);

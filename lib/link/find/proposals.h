@@ -31,7 +31,7 @@ struct proposals {
 // A feature of a span counts by its value.
 struct span_features {
     size_t count;
-    feature items[FEATURES_MOST];
+    feature_key items[FEATURES_MOST];
     float values[FEATURES_MOST];
     float base; // the tagger's log-odds, which the weights correct
 };

@@ -14,14 +14,14 @@ static const float RATE = 0.08F, FIRST_SQUARES = 0.1F;
 static const float NAMES_SCORE = 5, FEW_MENTIONS = 50;
 static const double SURE = 0.997; // a token that is tagged right so surely teaches nothing
 
-uint32_t feature_number(struct strtab *numbered, feature key)
+uint32_t feature_number(struct strtab *numbered, feature_key key)
 {
     return strtab_add(numbered, (struct span){(const char *)&key, sizeof key});
 }
 
-feature numbered_feature(const struct strtab *numbered, uint32_t number)
+feature_key numbered_feature(const struct strtab *numbered, uint32_t number)
 {
-    feature key;
+    feature_key key;
     memcpy(&key, strtab_key(numbered, number).data, sizeof key);
     return key;
 }
@@ -168,7 +168,7 @@ static void start_from_names(const struct tagged_text *text, tag_scores *weights
 {
     float trust = NAMES_SCORE * FEW_MENTIONS / (FEW_MENTIONS + (float)text->mention_count);
     for (enum tag by_names = 0; by_names < TAGS; by_names++) {
-        feature key = by_names_feature(by_names);
+        feature_key key = by_names_feature(by_names);
         uint32_t number =
             strtab_find(&text->features, (struct span){(const char *)&key, sizeof key});
         for (enum tag tag = 0; number != STRTAB_NONE && tag < TAG_OUTSIDE; tag++)

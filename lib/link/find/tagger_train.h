@@ -31,8 +31,8 @@ struct tagged_text {
 };
 
 // Features are numbered in a string table, by their bytes.
-uint32_t feature_number(struct strtab *numbered, feature key);
-feature numbered_feature(const struct strtab *numbered, uint32_t number);
+uint32_t feature_number(struct strtab *numbered, feature_key key);
+feature_key numbered_feature(const struct strtab *numbered, uint32_t number);
 
 // Adds the text that the reader holds, with a tag for each token. The reader is always the same.
 void tagged_text_add(struct tagged_text *text, struct feature_reader *reader, const uint8_t *tags,

@@ -200,7 +200,7 @@ static void add_short_form_features(const struct feature_reader *reader, uint32_
         add_feature(features, LONG_FORM_WORD, feature_of(tag, traits_at(reader, at)->form));
 }
 
-feature by_names_feature(enum tag tag)
+feature_key by_names_feature(enum tag tag)
 {
     return feature_of(BY_NAMES, tag);
 }

@@ -13,7 +13,7 @@ enum {
 
 struct features {
     size_t count;
-    feature items[FEATURES_MOST];
+    feature_key items[FEATURES_MOST];
 };
 
 static inline void add_feature(struct features *features, uint64_t kind, uint64_t value)
@@ -54,7 +54,7 @@ void feature_reader_release(struct feature_reader *reader);
 void word_features(struct feature_reader *reader, uint32_t spelling, size_t place,
                    struct features *features);
 // The feature of a token that names alone give this tag.
-feature by_names_feature(enum tag tag);
+feature_key by_names_feature(enum tag tag);
 // The token's other features, of which that one is the last.
 void context_features(const struct feature_reader *reader, uint32_t token,
                       struct features *features);
