@@ -6,7 +6,10 @@
 #include "text/fold.h"
 
 enum {
-    NAMES_PER_CONCEPT_GUESS = 4
+    NAMES_PER_CONCEPT_GUESS = 4,
+    CROWD_NAMES = 32, // of a concept, from which barring them pays
+    DEEPENING_LEAST = 4,
+    DEEPENING_MOST = 16
 };
 
 struct generation {
@@ -22,6 +25,7 @@ struct generation_worker {
     struct abbreviator abbreviator;
     struct name_rows names;
     struct concept_rows concepts;
+    struct concept_filter filter;
 };
 
 static void *start(void *context)
@@ -29,6 +33,7 @@ static void *start(void *context)
     const struct generator *generator = ((const struct generation *)context)->generator;
     struct generation_worker *worker = NEW(struct generation_worker);
     worker->scratch = generator->start(generator->context);
+    worker->filter.terms = generator->terms;
     worker->queries = NEW_ARRAY(struct query, MAX(generator->queries_at_once, 1));
     return worker;
 }
@@ -93,6 +98,14 @@ static bool cut_at_concepts(const struct generation *generation, struct concept_
     return false;
 }
 
+// A thread has one filter, so this is for a query that is searched alone.
+static void bar_found_concepts(struct generation_worker *worker, struct query *query)
+{
+    for (size_t i = 0; i < query->best->hits.len; i++)
+        concept_filter_settle(&worker->filter, (uint32_t)query->best->hits.items[i].id);
+    query->filter = &worker->filter;
+}
+
 // Searches ever deeper until the names found stand for k concepts, or no name is left.
 static void search_concepts(void *context, void *scratch, const struct question *questions,
                             size_t count)
@@ -101,18 +114,27 @@ static void search_concepts(void *context, void *scratch, const struct question 
     struct generation_worker *worker = scratch;
     struct query *queries = worker->queries;
     set_queries(generation->generator, worker, questions, count);
-    for (size_t depth = generation->job->k; count;) {
-        depth *= NAMES_PER_CONCEPT_GUESS;
+    size_t k = generation->job->k, names = generation->generator->terms->name_count;
+    for (size_t depth = k * NAMES_PER_CONCEPT_GUESS; count;) {
         for (size_t i = 0; i < count; i++)
             topk_start(queries[i].best, depth, generation->job->min);
         run_queries(generation->generator, worker, count);
-        size_t short_count = 0;
-        for (size_t i = 0; i < count; i++)
-            if (!cut_at_concepts(generation, &worker->concepts, queries[i].best) &&
-                queries[i].best->hits.len == depth)
-                queries[short_count++] = queries[i];
+
+        // Keep the queries that fell short, and guess their depth from the concepts that they got.
+        size_t short_count = 0, fewest = k;
+        for (size_t i = 0; i < count; i++) {
+            if (cut_at_concepts(generation, &worker->concepts, queries[i].best) ||
+                queries[i].best->hits.len < depth)
+                continue;
+            fewest = MIN(fewest, worker->concepts.rows.len);
+            if (count == 1 && depth >= CROWD_NAMES * fewest)
+                bar_found_concepts(worker, &queries[i]);
+            queries[short_count++] = queries[i];
+        }
         count = short_count;
+        depth = MIN(depth * MIN(MAX(k / fewest, DEEPENING_LEAST), DEEPENING_MOST), names + 1);
     }
+    concept_filter_clear(&worker->filter);
 }
 
 static void add_name_rows(void *context, void *scratch, struct span mention, const struct hit *hits,
@@ -144,6 +166,7 @@ static void finish(void *context, void *scratch)
     abbreviator_release(&worker->abbreviator);
     name_rows_release(&worker->names);
     concept_rows_release(&worker->concepts);
+    concept_filter_release(&worker->filter);
     free(worker->queries);
     free(worker);
 }

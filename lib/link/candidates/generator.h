@@ -3,23 +3,21 @@
 #pragma once
 
 #include "link/candidates/answers.h"
-#include "link/terms/terminology.h"
+#include "link/candidates/concept_filter.h"
 
 struct query {
-    struct span folded;     // may be empty; of no use to a generator that goes `by_position`
-    uint64_t mention_index; // from 0, if the generator is `by_position`
-    struct topk *best;      // started already: offer it names by number
-    struct span written;    // going, with generate.h
-    uint32_t document;      // likewise
+    struct span folded;            // may be empty; of no use to a generator that goes `by_position`
+    uint64_t mention_index;        // from 0, if the generator is `by_position`
+    struct topk *best;             // started already: offer it names by number
+    struct concept_filter *filter; // or NULL; a search may pass over the names that it bars
 };
 
 struct generator {
     const struct terminology *terms;
     void *context;
-    size_t queries_at_once;            // the most that `search` is given; 0 is 1
-    size_t batch_bytes;                // of mentions, for a thread at a time; 0 gives a default
-    bool by_position;                  // the answer depends on which mention it is, not on its text
-    const struct linker_hooks *linker; // going, with generate.h
+    size_t queries_at_once; // the most that `search` is given; 0 is 1
+    size_t batch_bytes;     // of mentions, for a thread at a time; 0 gives a default
+    bool by_position;       // the answer depends on which mention it is, not on its text
     void *(*start)(void *context);
     // Called from any thread, with that thread's scratch.
     void (*search)(void *context, void *scratch, const struct query *queries, size_t count);

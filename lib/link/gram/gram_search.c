@@ -24,6 +24,7 @@ struct gram_searcher {
     struct gram_query query;
     struct bundle_counter bundles; // only for a bundled index
     struct topk *best;
+    struct concept_filter *filter;
     // Those that met their need, within the tile.
     uint32_t slots[TILE_NAMES + LISTED_AT_ONCE], counts[TILE_NAMES];
 };
@@ -38,6 +39,11 @@ struct gram_searcher *gram_searcher_new(const struct gram_index *index, enum gra
     if (index->slot_shift)
         bundle_counter_init(&searcher->bundles, index);
     return searcher;
+}
+
+void gram_searcher_filter(struct gram_searcher *searcher, struct concept_filter *filter)
+{
+    searcher->filter = filter;
 }
 
 void gram_searcher_free(struct gram_searcher *searcher)
@@ -189,6 +195,8 @@ static void offer_weighted(struct gram_searcher *searcher, uint32_t name, uint32
 static void offer_name(struct gram_searcher *searcher, uint32_t name, uint32_t count,
                        const struct size_run **run)
 {
+    if (searcher->filter && !concept_filter_admits(searcher->filter, name))
+        return;
     if (searcher->measure == GRAM_TFIDF) {
         offer_weighted(searcher, name, count);
         return;

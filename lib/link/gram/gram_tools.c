@@ -178,8 +178,10 @@ static void *start(void *context)
 static void search(void *context, void *searcher, const struct query *queries, size_t count)
 {
     (void)context;
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        gram_searcher_filter(searcher, queries[i].filter);
         gram_search(searcher, queries[i].folded, queries[i].best);
+    }
 }
 
 static void finish(void *context, void *searcher)
