@@ -1,4 +1,7 @@
 #include "io/output.h"
+#include "link/candidates/generate_tool.h"
+#include "link/learn/learnt_names.h"
+#include "link/terms/terminology_file.h"
 #include "link/vector/embedding_pack.h"
 
 static void check_usage(const struct embedding_options *vectors, const char *output,
@@ -19,6 +22,27 @@ static void refuse_index(void *context, struct span kind, struct span key, struc
 {
     (void)context, (void)kind, (void)key, (void)value;
     fail_usage("%s is an index, but --name-vectors needs the terminology itself", at.file);
+}
+
+// A linker's own vectors serve unless others are given.
+static void use_vectors(struct terminology *terms, const struct embedding_options *vectors,
+                        const struct mention_job *job, const char *output)
+{
+    if (terms->packed && learnt_is_packed(terms->packed) && !vectors->vectors_path) {
+        if (output || vectors->mention_vectors_path || vectors->bpe_path || vectors->pool_given)
+            fail_usage("%s is a linker, whose own vectors take no --pack, --mention-vectors, --bpe "
+                       "or --pool",
+                       terms->file_name);
+        learnt_generate(terms, job);
+        return;
+    }
+    struct embedding embedding;
+    embedding_open(&embedding, terms, vectors, job->threads);
+    if (output)
+        embedding_pack(&embedding, output);
+    else
+        embedding_generate(&embedding, job);
+    embedding_release(&embedding);
 }
 
 int main(int argc, char **argv)
@@ -43,7 +67,7 @@ int main(int argc, char **argv)
     };
     const struct tool tool = {
         .name = "cand-emb",
-        .usage = "-d TERMINOLOGY -v VECTORS [OPTION]... [MENTIONS]...",
+        .usage = "-d TERMINOLOGY|LINKER [-v VECTORS] [OPTION]... [MENTIONS]...",
         .summary = "Find the names whose vectors have the highest cosine with each mention's.",
         .example = "cand-emb -d medic.tsv -v words.bin -k 5 mentions.tsv",
         .takes = GENERATE_TAKES,
@@ -61,13 +85,8 @@ int main(int argc, char **argv)
     if (vectors.name_vectors_path && terms.packed)
         fail_usage("%s is packed, but --name-vectors needs the terminology itself",
                    terms.file_name);
-    struct embedding embedding;
-    embedding_open(&embedding, &terms, &vectors, cli.threads);
-    if (vectors.for_packing)
-        embedding_pack(&embedding, output);
-    else
-        embedding_generate(&embedding, &wanted, &cli);
-    embedding_release(&embedding);
+    struct mention_job job = generate_job(&wanted, &cli);
+    use_vectors(&terms, &vectors, &job, output);
     terminology_release(&terms);
     return output_close();
 }

@@ -255,6 +255,20 @@ def test_version_1_still_opens():
     check_full_lists(done.out, names, [ab, a + ab, a + 2 * ab, a + 2 * ab], [ab, b + ab])
 
 
+def test_a_linker_s_own_vectors():
+    run(f"link-train -d {EXAMPLE_DATA}/terminology.tsv -o linker")
+    mentions = "kidney failure\nRENAL  failure\nfailing kidneys\n火山\n"
+    everything = answers(run("cand-emb -d linker --min -1", mentions).out)
+    assert [hits[0][0] for hits in everything[:2]] == ["Kidney failure", "Renal failure"]
+    assert everything[0][0][1] > 0.99 and not everything[3]
+    assert {name for name, _ in everything[2][:2]} == {"Kidney failure", "Renal failure"}
+    found = answers(run_everywhere("cand-emb {j} -d linker -k 3", mentions).out)
+    assert found == [hits[:3] for hits in everything]
+    given = run(f"cand-emb -d linker -v {EXAMPLE_DATA}/vectors.txt {MENTIONS}")
+    assert given.out == run(f"cand-emb {EXAMPLE} {MENTIONS}").out
+    fails("cand-emb -d linker --pool idf", "is a linker", status=2)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -54,6 +54,34 @@ def test_filter_keeps_every_hit(shape, dims):
     check_cuts(vectors[:703], vectors[701:], [(1, -1), (40, 0.25)])
 
 
+def skewed_vectors(random, count, dims, strong):
+    """Clusters with few strong directions, like a sentence encoder's."""
+    spread = np.where(np.arange(dims) < strong, 1, 0.15)
+    centres = random.standard_normal((40, dims))[random.integers(0, 40, count)]
+    turn = np.linalg.qr(random.standard_normal((dims, dims)))[0]
+    return ((centres + random.standard_normal((count, dims)) / 2) * spread @ turn).astype("f4")
+
+
+@pytest.mark.parametrize(("dims", "strong"), [(128, 3), (203, 40), (384, 90)])
+def test_arranged_index_gives_the_plain_one_s_bytes(dims, strong):
+    random = np.random.default_rng(dims)
+    vectors = skewed_vectors(random, 1540, dims, strong)
+    vectors[100:140], vectors[7] = vectors[-1], 0
+    unlike_any = random.standard_normal((5, dims)).astype("f4")
+    save(vectors[:1501], np.vstack([vectors[1495:], -vectors[:3], unlike_any]))
+    run("cand-emb -d names --name-vectors names.npy --pack -o packed")
+    assert b"emb-axes" in Path("packed").read_bytes()[:4096]
+    packed = "cand-emb {j} -d packed --mention-vectors mentions.npy --digits 9 mentions"
+    for cut in ("-k 1", "-k 10", "-k 90 --per-concept", "--min .6"):
+        assert run_everywhere(f"{packed} {cut}").out == run(f"{SEARCH} {cut} mentions").out
+
+
+def test_arranging_gives_the_same_file_everywhere():
+    vectors = skewed_vectors(np.random.default_rng(6), 1100, 130, 20)
+    save(vectors, vectors[:1])
+    run_everywhere("cand-emb {j} -d names --name-vectors names.npy --pack -o p && cksum p")
+
+
 def test_the_most_dimensions():
     vectors = awkward_vectors("signs", np.random.default_rng(0), 40, 16384).astype("f4")
     check_cuts(vectors, vectors[:3], [(3, -1)])

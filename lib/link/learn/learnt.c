@@ -8,7 +8,8 @@
 #include "link/vector/cells.h"
 
 enum {
-    CELLS_SEARCHED = 64
+    CELLS_SEARCHED = 64,
+    NAMES_IN_CACHE = 128
 };
 
 static const char *const PART_NAMES[LEARNT_PARTS] = {
@@ -86,18 +87,19 @@ static const struct feature_slot *find_feature(const struct learnt *learnt, uint
     return NULL;
 }
 
-void learnt_encode(struct learnt_encoder *encoder, struct span text, struct learnt_vector *vector)
+bool learnt_encode(struct learnt_encoder *encoder, struct span text, struct learnt_vector *vector)
 {
     const struct learnt *learnt = encoder->learnt;
     _Alignas(64) struct row sum = {0};
     // An unknown feature counts as a unit vector in a dimension of its own, so that the text is
     // less like every other.
-    float unseen = 0;
+    float unseen = 0, all = 0;
     struct span words[TEXT_WORDS_MOST];
     size_t word_count = cut_words(&encoder->cutter, text, words);
     for (size_t word = 0; word < word_count; word++) {
         uint64_t keys[WORD_FEATURES_MOST];
         size_t count = cut_features(&encoder->cutter, words[word], keys);
+        all += (float)count;
         for (size_t i = 0; i < count; i++) {
             const struct feature_slot *slot = find_feature(learnt, keys[i]);
             if (slot)
@@ -109,6 +111,7 @@ void learnt_encode(struct learnt_encoder *encoder, struct span text, struct lear
         }
     }
     code_direction(vector, &sum, unseen);
+    return unseen < all;
 }
 
 void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
@@ -130,11 +133,15 @@ void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vec
     topk_release(&cells);
 }
 
-void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vector,
-                        struct topk *best)
+void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vectors,
+                        size_t count, struct topk *const *bests)
 {
-    cells_offer(&learnt->parts[PART_TEXTS], (struct cell){0, settings_of(learnt)->name_count}, NULL,
-                vector, best);
+    size_t names = settings_of(learnt)->name_count;
+    for (size_t first = 0; first < names; first += NAMES_IN_CACHE) {
+        struct cell run = {(uint32_t)first, (uint32_t)MIN(names - first, NAMES_IN_CACHE)};
+        for (size_t i = 0; i < count; i++)
+            cells_offer(&learnt->parts[PART_TEXTS], run, NULL, &vectors[i], bests[i]);
+    }
 }
 
 static float cosine_with(const struct learnt *learnt, enum learnt_part part, uint32_t number,

@@ -24,17 +24,18 @@ void learnt_unpack(struct learnt *learnt, const struct packed *file);
 // One for each thread.
 struct learnt_encoder *learnt_encoder_new(const struct learnt *learnt);
 void learnt_encoder_free(struct learnt_encoder *encoder);
-// The text is as fold_text needs it. An empty one has a cosine of 0 with everything.
-void learnt_encode(struct learnt_encoder *encoder, struct span text, struct learnt_vector *vector);
+// The text is as fold_text needs it. False if none of its features is known, and then its cosine
+// with everything is 0.
+bool learnt_encode(struct learnt_encoder *encoder, struct span text, struct learnt_vector *vector);
 
 // Offers each vector's `best`, which has been started, the concepts by their centres' cosines, and
 // sorts it. In a very large terminology only the nearest clusters of concepts are searched.
 void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
                     struct topk *best);
 
-// Offers every name, by its cosine.
-void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vector,
-                        struct topk *best);
+// Offers each vector's `best` every name, by its cosine.
+void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vectors,
+                        size_t count, struct topk *const *bests);
 
 // Cosines of a vector with one concept.
 struct learnt_match {

@@ -56,18 +56,21 @@ float code_scale(const float *row, size_t steps)
     return MIN(pair_room / pair_most, length_room / sqrtf(square_most));
 }
 
-struct code_lengths code_row(const float *row, size_t steps, float scale, int bias, void *codes,
-                             size_t stride)
+struct code_lengths code_row(const float *row, size_t steps, float scale, struct code_target to)
 {
     const float rounder = 0x1.8p23F; // a float this large has no fraction
     step_f32 code_squares = {0}, error_squares = {0};
-    for (size_t step = 0; step < steps; step++) {
+    // From the end, so that the squares so far are those of a tail. Their sums are whole numbers.
+    for (size_t step = steps; step-- > 0;) {
+        if (to.tails && (step % RUN_STEPS == RUN_STEPS - 1 || step == steps - 1))
+            to.tails[step / RUN_STEPS * to.tail_stride] =
+                (uint32_t)fminf(ceilf(length_from(code_squares)), INT16_MAX);
         step_f32 exact = step_at(row, step) * scale, rounded = exact + rounder - rounder;
         code_squares += rounded * rounded;
         error_squares += (exact - rounded) * (exact - rounded);
-        step_i32 whole = __builtin_convertvector(rounded, step_i32) + bias;
+        step_i32 whole = __builtin_convertvector(rounded, step_i32) + to.bias;
         for (size_t i = 0; i < STEP_DIMS; i++)
-            ((uint8_t *)codes)[step * stride + i] = (uint8_t)whole[i];
+            ((uint8_t *)to.codes)[step * to.stride + i] = (uint8_t)whole[i];
     }
     return (struct code_lengths){length_from(code_squares), length_from(error_squares)};
 }

@@ -37,6 +37,14 @@ struct code_lengths {
     float codes, error;
 };
 
-// Writes each step's codes, plus `bias`, `stride` bytes after those of the last.
-struct code_lengths code_row(const float *row, size_t steps, float scale, int bias, void *codes,
-                             size_t stride);
+// Where a row's codes go: each step's `stride` bytes after those of the last, with `bias` added;
+// and each run's tail `tail_stride` places after the last, if there are `tails`.
+struct code_target {
+    void *codes;
+    size_t stride;
+    int bias;
+    uint32_t *tails;
+    size_t tail_stride;
+};
+
+struct code_lengths code_row(const float *row, size_t steps, float scale, struct code_target to);

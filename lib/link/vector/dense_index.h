@@ -1,11 +1,16 @@
-// The vectors of a terminology's names, in blocks, as float rows and as 8-bit codes. The names are
-// shuffled, so that the blocks up to any point are a fair sample of them all.
+// The vectors of a terminology's names, in blocks, as float rows and as 8-bit codes.
+//
+// In a plain index the names are shuffled, so that the blocks up to any point are a fair sample of
+// them all. An arranged one takes longer to build, and is searched about three times as fast, with
+// the same results. Its codes are those of the rows turned to their principal axes, where the
+// filter can stop early, and like names lie together in cells.
 //
 // Twins, such as "renal failure" and "failure, renal", are known to have the same vector. Only the
 // first of them is in a block. That leaves out a third of the names of a thesaurus like MeSH.
 #pragma once
 
 #include "io/packed.h"
+#include "link/vector/cells.h"
 #include "link/vector/dense_codes.h"
 
 struct dense_block {
@@ -19,11 +24,17 @@ struct dense_index {
     uint32_t name_count;
     struct section blocks, codes, rows;
     struct section twins; // uint32_t for each name: its next twin, or 0
+    // Empty in a plain index.
+    struct section axes;  // as from axes_find
+    struct section tails; // for each block, as the filter takes them
+    struct section cells,
+        cell_means; // a struct cell of blocks, and the mean of its names' sketches
 };
 
 struct name_vectors {
     uint32_t name_count;
     size_t dims;
+    bool worth_arranging;
     uint32_t *twins; // the index takes it over
     // Writes a name's vector, which must be finite; zeros if it has none. Called from any thread.
     void (*write)(const void *context, uint32_t name, double *vector);
@@ -35,11 +46,16 @@ void dense_index_build(struct dense_index *index, const struct name_vectors *sou
 void dense_index_release(struct dense_index *index);
 
 enum {
-    DENSE_INDEX_PARTS = 4
+    DENSE_INDEX_PARTS = 8
 };
-void dense_index_pack(const struct dense_index *index, struct packed_part parts[DENSE_INDEX_PARTS]);
+// Returns the number of parts that it filled in.
+size_t dense_index_pack(const struct dense_index *index,
+                        struct packed_part parts[DENSE_INDEX_PARTS]);
 void dense_index_unpack(struct dense_index *index, const struct packed *file, uint32_t name_count,
                         size_t dims);
 
+// The rows as codes are made from them: `turned`, once it is filled in, or themselves if plain.
+const float *dense_turn(const struct dense_index *index, const float *rows, size_t count,
+                        float *turned);
 // Checked, if it comes from a file.
 const struct dense_block *dense_block_at(const struct dense_index *index, size_t block);

@@ -1,6 +1,7 @@
 #include "link/vector/embedding.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "link/vector/dense_search.h"
 #include "link/vector/embedding_pack.h"
@@ -9,7 +10,8 @@ enum {
     BATCH_BYTES_LEAST = 2 << 10,
     BATCH_BYTES_MOST = 32 << 10,
     BATCH_BYTES_TIMES_K = 2 << 20,
-    HITS_AT_ONCE_MOST = 4 << 20
+    HITS_AT_ONCE_MOST = 4 << 20,
+    ARRANGED_FOR_MENTIONS = 6000 // so many repay the arranging of an index that is used once
 };
 
 struct words_of_names {
@@ -52,9 +54,9 @@ static void build_from_words(struct embedding *embedding, struct terminology *te
         bpe_load(&phrases->bpe, options->bpe_path);
     phrase_vectors_load(phrases, options->vectors_path, terminology_folded(terms),
                         options->for_packing, threads, &words.found);
-    struct name_vectors source = {terms->name_count, phrases->dims,
-                                  find_twins(&words.found, terms->name_count), vector_from_words,
-                                  &words};
+    struct name_vectors source = {terms->name_count,    phrases->dims,
+                                  options->for_packing, find_twins(&words.found, terms->name_count),
+                                  vector_from_words,    &words};
     dense_index_build(&embedding->index, &source, threads);
     free(words.found.units.items);
     free(words.found.starts);
@@ -90,20 +92,24 @@ static void vector_from_rows(const void *context, uint32_t name, double *vector)
     rows->is_bad[row] = !read_finite_row(&rows->npy, row, vector);
 }
 
-static void build_from_rows(struct embedding *embedding, const char *path, size_t threads)
+static void build_from_rows(struct embedding *embedding, const struct embedding_options *options,
+                            size_t threads)
 {
     const struct terminology *terms = embedding->terms;
     struct rows_of_names rows = {.first_rows = terms->first_rows,
                                  .is_bad = NEW_ARRAY(bool, terms->row_count)};
-    npy_open(&rows.npy, path);
+    npy_open(&rows.npy, options->name_vectors_path);
     struct place at = {rows.npy.name, 0};
     if (rows.npy.rows != terms->row_count)
         fail_at(at, "%zu vectors, but %s has %zu rows, and each needs one", rows.npy.rows,
                 terms->file_name, terms->row_count);
     if (rows.npy.columns > DIMS_MOST)
         fail_at(at, "%zu dimensions, and the limit is %d", rows.npy.columns, DIMS_MOST);
+    bool many_searches =
+        options->for_packing || embedding->mention_vectors.rows >= ARRANGED_FOR_MENTIONS;
     struct name_vectors source = {terms->name_count, rows.npy.columns,
-                                  NEW_ARRAY(uint32_t, terms->name_count), vector_from_rows, &rows};
+                                  many_searches,     NEW_ARRAY(uint32_t, terms->name_count),
+                                  vector_from_rows,  &rows};
     dense_index_build(&embedding->index, &source, threads);
     for (size_t row = 0; row < terms->row_count; row++)
         if (rows.is_bad[row])
@@ -112,16 +118,15 @@ static void build_from_rows(struct embedding *embedding, const char *path, size_
     npy_close(&rows.npy);
 }
 
-static void open_mention_vectors(struct embedding *embedding, const char *path)
+static void check_mention_vectors(const struct embedding *embedding, const char *path)
 {
-    struct npy *npy = &embedding->mention_vectors;
+    const struct npy *npy = &embedding->mention_vectors;
     if (embedding->from_words && path)
         fail_usage("--mention-vectors goes with --name-vectors, not with word vectors");
     if (embedding->from_words)
         return;
     if (!path)
         fail_usage("the names' vectors are ready-made; give the mentions' with --mention-vectors");
-    npy_open(npy, path);
     if (npy->columns != embedding->index.dims)
         fail_at((struct place){npy->name, 0}, "%zu dimensions, but the names' vectors have %zu",
                 npy->columns, embedding->index.dims);
@@ -131,16 +136,19 @@ void embedding_open(struct embedding *embedding, struct terminology *terms,
                     const struct embedding_options *options, size_t threads)
 {
     *embedding = (struct embedding){.terms = terms};
+    if (options->mention_vectors_path)
+        npy_open(&embedding->mention_vectors, options->mention_vectors_path);
     if (embedding_is_packed(terms) && !options->ignore_packed)
         embedding_unpack(embedding, options);
     else if (options->name_vectors_path)
-        build_from_rows(embedding, options->name_vectors_path, threads);
+        build_from_rows(embedding, options, threads);
     else if (options->vectors_path)
         build_from_words(embedding, terms, options, threads);
     else
-        fail_usage("give word vectors with -v, or ready-made ones with --name-vectors");
+        fail_usage("give word vectors with -v, or ready-made ones with --name-vectors, or a linker "
+                   "from link-train with -d");
     if (!options->for_packing)
-        open_mention_vectors(embedding, options->mention_vectors_path);
+        check_mention_vectors(embedding, options->mention_vectors_path);
 }
 
 void embedding_release(struct embedding *embedding)
@@ -213,19 +221,18 @@ struct generator embedding_generator(struct embedding *embedding)
     };
 }
 
-void embedding_generate(struct embedding *embedding, const struct generate_options *options,
-                        const struct cli *cli)
+void embedding_generate(struct embedding *embedding, const struct mention_job *job)
 {
     struct generator generator = embedding_generator(embedding);
     // A thread that has made many rows waits for its turn to write them, so long lists need
     // small batches.
-    if (cli->threads > 1)
+    if (job->threads > 1)
         generator.batch_bytes =
-            MIN(MAX(BATCH_BYTES_TIMES_K / options->k, BATCH_BYTES_LEAST), BATCH_BYTES_MOST);
+            MIN(MAX(BATCH_BYTES_TIMES_K / job->k, BATCH_BYTES_LEAST), BATCH_BYTES_MOST);
     // With --min alone, every name may be a hit of every query.
-    size_t hits_most = MIN(options->k, embedding->terms->name_count);
+    size_t hits_most = MIN(job->k, embedding->terms->name_count);
     generator.queries_at_once = MIN(MAX(HITS_AT_ONCE_MOST / hits_most, 8), DENSE_QUERIES_MOST);
-    uint64_t mentions = generate(&generator, options, cli);
+    uint64_t mentions = generator_run(&generator, job);
     const struct npy *npy = &embedding->mention_vectors;
     if (mentions < npy->rows)
         fail_at((struct place){npy->name, 0}, "%zu vectors, but only %" PRIu64 " mentions",

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/npy.h"
-#include "link/candidates/generate.h"
+#include "link/candidates/generator.h"
 #include "link/vector/dense_index.h"
 #include "link/vector/phrase_vectors.h"
 
@@ -31,6 +31,4 @@ void embedding_release(struct embedding *embedding);
 
 // A search costs little more for four queries than for one, and least for `queries_at_once`.
 struct generator embedding_generator(struct embedding *embedding);
-// Answers the mentions of the main input.
-void embedding_generate(struct embedding *embedding, const struct generate_options *options,
-                        const struct cli *cli);
+void embedding_generate(struct embedding *embedding, const struct mention_job *job);

@@ -1,5 +1,7 @@
 #include "link/vector/embedding_pack.h"
 
+#include "link/terms/terminology_file.h"
+
 struct settings {
     uint32_t dims;
     uint16_t from_words, by_idf;
@@ -25,9 +27,10 @@ void embedding_pack(const struct embedding *embedding, const char *path)
         {"emb-unit-names", phrases->name_counts.data, phrases->name_counts.size},
         {"emb-unit-rows", phrases->held.data, phrases->held.size},
     };
+    size_t count = 1 + PHRASE_PARTS + TERMINOLOGY_PARTS;
     terminology_pack(embedding->terms, parts + 1 + PHRASE_PARTS);
-    dense_index_pack(&embedding->index, parts + 1 + PHRASE_PARTS + TERMINOLOGY_PARTS);
-    packed_write(path, INDEX_KIND, INDEX_VERSION, parts, COUNT_OF(parts));
+    count += dense_index_pack(&embedding->index, parts + count);
+    packed_write(path, INDEX_KIND, INDEX_VERSION, parts, count);
     buf_release(&units);
 }
 

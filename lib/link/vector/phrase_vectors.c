@@ -1,8 +1,7 @@
 #include "link/vector/phrase_vectors.h"
 
-#include <math.h>
-
 #include "base/pages.h"
+#include "base/portable_math.h"
 #include "run/threads.h"
 
 enum {
@@ -221,7 +220,7 @@ static void add_to_sum(const struct phrase_vectors *phrases, uint32_t unit, cons
     double weight = 1;
     if (phrases->pool == POOL_IDF) {
         double names_with_unit = *SECTION_ITEMS(&phrases->name_counts, uint32_t, unit, 1);
-        weight += log((1.0 + phrases->name_count) / (1 + names_with_unit));
+        weight += portable_log((1.0 + phrases->name_count) / (1 + names_with_unit));
     }
     size_t i = 0, dims = phrases->dims;
     for (; i + 4 <= dims; i += 4) // a loop of fixed length, which compilers vectorise
