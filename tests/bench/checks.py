@@ -48,8 +48,9 @@ def same_best_scores(command: str, score_field: int, peer: Job, tolerance: float
     """Scores are compared and names are not, since peers break ties as they please."""
 
     def check(meter: Meter) -> str:
-        ours = scores_by_query(meter.answer(command), score_field)
-        theirs = meter.kept_answer(peer.command)[: len(ours)]
+        theirs = meter.kept_answer(peer.command)
+        ours = scores_by_query(meter.answer(command), score_field)[: len(theirs)]
+        theirs = theirs[: len(ours)]
         require_close(
             [score for query in ours for score in query],
             [float(score) for query in theirs for score in query.split()],

@@ -1,12 +1,13 @@
-"""Word vectors, and queries whose words all have one."""
+"""Word vectors, queries whose words all have one, and a sentence encoder's vectors."""
 
-import gzip
 import random
 import re
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
-from work import data, made, recipe, texts, write_lines
+from work import data, lines, made, recipe, texts, write_lines
 
 from inputs.names import QUERIES, distinct
 
@@ -18,21 +19,6 @@ def words(text: str) -> list[str]:
 @recipe("words50.bin")
 def published_vectors(out: Path) -> None:
     shutil.copyfile(data("link/vectors/words50.bin"), out)
-
-
-@recipe("words384.bin")
-def trained_vectors(out: Path) -> None:
-    """word2vec on MEDIC's names and definitions and on the NCBI abstracts."""
-    from gensim.models import Word2Vec
-
-    release = gzip.decompress(data("link/medic/CTD_diseases-2017.tsv.gz").read_bytes()).decode()
-    rows = [line.split("\t") for line in release.splitlines() if not line.startswith("#")]
-    abstracts = data("link/ncbi/NCBItrainset_corpus.txt").read_text(encoding="utf-8")
-    sentences = [f"{row[0]} {row[3]}" for row in rows]
-    sentences += texts(made("medic.tsv")) + re.findall(r"\|[ta]\|(.*)", abstracts)
-    corpus = [words(sentence) for sentence in sentences]
-    model = Word2Vec(corpus, vector_size=384, sg=1, min_count=1, epochs=10, workers=1, seed=1)
-    model.wv.save_word2vec_format(str(out), binary=True)
 
 
 @recipe("medic.reworded")
@@ -51,3 +37,31 @@ def reworded_names(out: Path) -> None:
         return " ".join(sorted(name))
 
     write_lines(out, distinct(QUERIES, draw))
+
+
+@recipe("medic.tsv.words50.npy", "medic.reworded.words50.npy")
+def pooled(out: Path) -> None:
+    """The direction of the sum of a phrase's word vectors, for each phrase that has any."""
+    import numpy as np
+    from gensim.models import KeyedVectors
+
+    vectors = KeyedVectors.load_word2vec_format(made("words50.bin"), binary=True)
+    rows = vectors.key_to_index
+    phrases = texts(made(out.name.removesuffix(".words50.npy")))
+    known = ([rows[w] for w in re.findall(r"\w+", phrase) if w in rows] for phrase in phrases)
+    sums = np.array([vectors.vectors[found].sum(axis=0) for found in known if found])
+    np.save(out, sums / np.linalg.norm(sums, axis=1, keepdims=True))
+
+
+@recipe("ncbi.tsv")
+def real_mentions(out: Path) -> None:
+    """The mentions of the NCBI corpus, as they are written there."""
+    files = (data(f"link/ncbi/NCBI{name}set_corpus.txt") for name in ("train", "develop"))
+    rows = (line.split("\t") for file in files for line in lines(file))
+    write_lines(out, (row[3] for row in rows if len(row) > 3))
+
+
+@recipe("medic.npy", "ncbi.npy")
+def encoded(out: Path) -> None:
+    command = [sys.executable, "-m", "peers.sentence_encoder"]
+    subprocess.run([*command, made(f"{out.stem}.tsv"), out], check=True)

@@ -9,6 +9,7 @@ from row import Row
 SIMSTRING_QUERIES = 10_000
 QUERIES = 30_000
 CHECKED = 300
+ENCODED = "@medic.npy @ncbi.npy 6000"
 SIZES = {"medic": "75k", "phrases": "1.2M"}
 
 
@@ -57,27 +58,27 @@ def against_search(name: str, command: str, peer: Job, target: float) -> Row:
     return Row(name, Job(command), peer, target, check)
 
 
-def against_sparse(measure: str, library: str, target: float) -> Row:
-    tool, k, given = {
-        "tfidf": ("cand-cos --weight tfidf", 10, 6000),
-        "skip": ("cand-skip", 64, 1500),
-    }[measure]
-    command = f"peer:sparse_search {library} {measure} {k} @medic.tsv @medic.q30k {given}"
-    short_name = library.split("_")[-1]
-    peer = Job(
-        command, library.removeprefix("sparse_"), fraction=given / QUERIES, keeps_answer=True
-    )
-    ours = f"{tool} -d @medic.tsv -k {k} @medic.q30k"
-    return against_search(f"{measure}-{short_name}", ours, peer, target)
+def against_sparse(measure: str, tool: str, k: int, given: int) -> Row:
+    command = f"peer:sparse_search {measure} {k} @medic.tsv @medic.q30k {given}"
+    peer = Job(command, "dot_topn", fraction=given / QUERIES, keeps_answer=True)
+    return against_search(f"{measure}-topn", f"{tool} -d @medic.tsv -k {k} @medic.q30k", peer, 5)
 
 
-def against_faiss(dimensions: int, k: int, target: float) -> Row:
+def word_vectors(k: int, target: float) -> Row:
     given = 8192  # two whole blocks of faiss's matrix product
-    vectors = f"@words{dimensions}.bin"
-    command = f"peer:faiss_search {k} {vectors} @medic.tsv @medic.reworded {given}"
-    peer = Job(command, "faiss", fraction=given / QUERIES, keeps_answer=True)
-    ours = f"cand-emb -d @medic.tsv -v {vectors} -k {k} @medic.reworded"
-    return against_search(f"emb{dimensions}-k{k}", ours, peer, target)
+    pooled = "@medic.tsv.words50.npy @medic.reworded.words50.npy"
+    command = f"peer:faiss_search Flat {k} {pooled} {given}"
+    peer = Job(command, "faiss flat", fraction=given / QUERIES, keeps_answer=True)
+    ours = f"cand-emb -d @medic.tsv -v @words50.bin -k {k} @medic.reworded"
+    return against_search(f"emb50-k{k}", ours, peer, target)
+
+
+def encoder_vectors(name: str, index: str, label: str, target: float) -> Row:
+    """The fast scan is not exact, so our scores are always checked against the flat index."""
+    peer = Job(f"peer:faiss_search {index} 10 {ENCODED}", label, keeps_answer=True)
+    flat = Job(f"peer:faiss_search Flat 10 {ENCODED}")
+    ours = "cand-emb -d %minilm.emb -k 10 --mention-vectors @ncbi.npy @ncbi.tsv"
+    return Row(name, Job(ours), peer, target, same_best_scores(ours, -3, flat, 1e-5))
 
 
 def simstring_index(names: str) -> Job:
@@ -91,13 +92,13 @@ MERGE = "cand-merge %cos.candidates %skip.candidates"
 BEST_LINKER = "cand-best -d %ctd.tsv --docs %dev.docs --known %train.mentions %dev.mentions"
 
 ROWS = [
-    against_simstring("medic", ".9", 4, 10_000),
-    against_simstring("medic", ".7", 30, 10_000),
-    against_simstring("medic", ".5", 30, 10_000),
+    against_simstring("medic", ".9", 20, 10_000),
+    against_simstring("medic", ".7", 40, 10_000),
+    against_simstring("medic", ".5", 60, 10_000),
     against_simstring("medic", ".3", 30, 3000),
-    against_simstring("phrases", ".9", 4, 10_000),
-    against_simstring("phrases", ".7", 10, 10_000),
-    against_simstring("phrases", ".5", 10, 2000),
+    against_simstring("phrases", ".9", 10, 10_000),
+    against_simstring("phrases", ".7", 25, 10_000),
+    against_simstring("phrases", ".5", 40, 2000),
     against_simstring("phrases", ".3", 10, 1000),
     Row("index-1.2M", Job(INDEX), simstring_index("phrases"), 10),
     Row(
@@ -106,14 +107,12 @@ ROWS = [
         Job(simstring("phrases", ".7", 1), "SimString"),
         1,
     ),
-    against_sparse("tfidf", "scipy", 20),
-    against_sparse("tfidf", "sparse_dot_topn", 5),
-    against_sparse("skip", "scipy", 40),
-    against_sparse("skip", "sparse_dot_topn", 5),
-    against_faiss(50, 10, 3),
-    against_faiss(384, 10, 3),
-    against_faiss(50, 1024, 2),
-    against_faiss(384, 1024, 2),
+    against_sparse("tfidf", "cand-cos --weight tfidf", 10, 6000),
+    against_sparse("skip", "cand-skip", 64, 1500),
+    word_vectors(10, 3),
+    word_vectors(1024, 2),
+    encoder_vectors("minilm-flat", "Flat", "faiss flat", 6),
+    encoder_vectors("minilm-scan", "PQ96x4fs,RFlat", "faiss scan", 2),
     Row("coverage", Job(COVERAGE), FEEDER, 1, label="cand-cos"),
     Row(
         "merge",

@@ -8,6 +8,7 @@ PRODUCTS = {
     "phrases.index": "ngram-index --gram 3 @phrases.tsv",
     "skip.pack": "ngram-index --shapes 2:1,3:1 --pack -o {out} @medic.tsv",
     "skip.index": "ngram-index --shapes 2:1,3:1 @medic.tsv",
+    "minilm.emb": "cand-emb -d @medic.tsv --name-vectors @medic.npy --pack -o {out}",
     "cos.candidates": "cand-cos -d %medic.pack -k 64 @medic.queries",
     "skip.candidates": "cand-skip -d %skip.pack -k 64 @medic.queries",
     "many.counts": "cooc-count -t @gcide-10000.topics -w 110 @gcide.tok",
