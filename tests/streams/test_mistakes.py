@@ -107,6 +107,6 @@ def test_documents_of_one_length_are_not_taken_for_topics():
 def test_known_mentions_with_their_text_first():
     Path("known").write_text("podagra\tC12\n")
     link = "cand-best -d terminology.tsv -k 1 --known known --gold 2"
-    fails(link, "give --known-text", stdin="podagra\n")
+    fails(link, "known:1", "name the text's own field", stdin="podagra\n")
     fails(f"{link} --text 1 known", "give --known-text", status=2)
     assert rows(run(f"{link} --known-text 1", "podagra\n").out)[0][-2] == "C12"

@@ -87,7 +87,7 @@ void name_search_run(struct name_search *search, const struct name_trie *trie, s
     name_reader_read(&search->reader, trie, text);
     find_names(search, trie);
     abbreviations_in_brackets(&search->abbreviations, &search->abbreviator, text,
-                              &(struct name_source){longest_name_found, search, true});
+                              &(struct name_lookup){longest_name_found, search, true});
     judge_long_forms(search);
     short_forms_find(&search->short_forms, &search->abbreviations, &search->reader.tokens);
     choose_mentions(search);

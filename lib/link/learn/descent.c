@@ -5,7 +5,7 @@
 #include "link/learn/contrast.h"
 #include "run/threads.h"
 
-// How far a feature's first step takes it. By the end of a lesson it has fallen to half.
+// How far a feature's first step takes it. By the end of the practice it has fallen to half.
 static const float RATE = 0.35F;
 
 enum {
@@ -24,7 +24,7 @@ struct step_plan {
 
 struct descent {
     struct feature_table *table;
-    const struct lesson *lesson;
+    const struct practice *practice;
     size_t batches, batch_pairs; // of each step
     float rate;
     struct random random;
@@ -40,7 +40,8 @@ static void draw_pairs(struct descent *descent, struct step_plan *plan)
 {
     size_t pairs = descent->batch_pairs;
     for (size_t i = 0; i < descent->batches * pairs; i++) {
-        struct text_pair pair = descent->lesson->draw(descent->lesson->context, &descent->random);
+        struct text_pair pair =
+            descent->practice->draw(descent->practice->context, &descent->random);
         uint32_t *first = descent->texts + i / pairs * 2 * pairs + i % pairs;
         first[0] = pair.first;
         first[pairs] = pair.second;
@@ -156,16 +157,16 @@ static void descent_release(struct descent *descent)
     free(descent);
 }
 
-void descend(struct feature_table *table, const struct lesson *lesson)
+void descend(struct feature_table *table, const struct practice *practice)
 {
-    if (!lesson->pairs)
+    if (!practice->pairs)
         return;
     // Large steps share more work among their texts, but there must be enough of them.
-    size_t wanted = lesson->pairs / lesson->steps_least / SCORE_UNIT * SCORE_UNIT + SCORE_UNIT;
+    size_t wanted = practice->pairs / practice->steps_least / SCORE_UNIT * SCORE_UNIT + SCORE_UNIT;
     struct descent *descent = NEW(struct descent);
     *descent = (struct descent){
         .table = table,
-        .lesson = lesson,
+        .practice = practice,
         .batch_pairs = MIN(wanted, BATCH_PAIRS_MOST),
         .batches = MIN(MAX(wanted / BATCH_PAIRS_MOST, 1), STEP_BATCHES_MOST),
         .plan = &descent->plans[0],
@@ -175,10 +176,10 @@ void descend(struct feature_table *table, const struct lesson *lesson)
         .contrasts = NEW_ARRAY(struct contrast *, table->threads),
     };
     size_t pairs = descent->batches * descent->batch_pairs;
-    size_t steps = (lesson->pairs + pairs - 1) / pairs;
+    size_t steps = (practice->pairs + pairs - 1) / pairs;
     plan_step(descent, descent->next_plan);
     for (; descent->step < steps; descent->step++) {
-        progress_show(descent->step * pairs, steps * pairs, lesson->unit);
+        progress_show(descent->step * pairs, steps * pairs, practice->unit);
         descent->rate = RATE * (1 - 0.5F * (float)descent->step / (float)steps);
         take_step(descent);
     }

@@ -10,7 +10,7 @@ struct text_pair {
 };
 
 // What to learn from.
-struct lesson {
+struct practice {
     size_t pairs; // to draw in all
     size_t steps_least;
     struct text_pair (*draw)(void *context, struct random *random);
@@ -18,4 +18,4 @@ struct lesson {
     const char *unit; // for showing progress
 };
 
-void descend(struct feature_table *table, const struct lesson *lesson);
+void descend(struct feature_table *table, const struct practice *practice);

@@ -3,7 +3,7 @@
 #include "link/learn/descent.h"
 #include "link/learn/learnt_build.h"
 
-// A lesson goes over its examples several times: more often if they are few, since that is cheap.
+// Practice goes over its examples several times: more often if they are few, since that is cheap.
 enum {
     PASSES_LEAST = 3,
     PASSES_MOST = 12,
@@ -124,8 +124,8 @@ struct learner *learner_new(const struct learner_input *input, size_t threads)
     text_bags_close(&learner->bags);
     feature_table_start(&learner->table, &learner->bags, threads);
     list_names(learner);
-    descend(&learner->table, &(struct lesson){pairs_for(&learner->names), NAME_STEPS_LEAST,
-                                              draw_name, learner, "pairs of names"});
+    descend(&learner->table, &(struct practice){pairs_for(&learner->names), NAME_STEPS_LEAST,
+                                                draw_name, learner, "pairs of names"});
     return learner;
 }
 
@@ -182,8 +182,8 @@ void learner_finish(struct learner *learner, uint32_t held_out, struct learnt *l
     learner->source = &source;
     if (learner->known.examples.len) {
         feature_table_copy(&copy, &learner->table);
-        descend(&copy, &(struct lesson){2 * pairs_for(&learner->known), KNOWN_STEPS_LEAST,
-                                        draw_known, learner, "pairs with known mentions"});
+        descend(&copy, &(struct practice){2 * pairs_for(&learner->known), KNOWN_STEPS_LEAST,
+                                          draw_known, learner, "pairs with known mentions"});
         source.table = &copy;
     }
     learnt_build(learnt, &source);

@@ -10,7 +10,7 @@ enum {
 struct search {
     struct abbreviations *found;
     struct abbreviator *scratch;
-    const struct name_source *names;
+    const struct name_lookup *names;
 };
 
 static bool is_ascii_capital(char byte)
@@ -109,7 +109,7 @@ static bool try_pair(const struct search *search, struct span short_form, struct
 {
     if (!could_be_short_form(short_form))
         return false;
-    const struct name_source *names =
+    const struct name_lookup *names =
         by_name && count_capitals(short_form) > 1 ? search->names : NULL;
     return define(search, short_form,
                   find_long_form(&search->scratch->finder, short_form, before, names));
@@ -176,7 +176,7 @@ static void read_brackets(const struct search *search, struct span text, const c
 }
 
 void abbreviations_in_brackets(struct abbreviations *found, struct abbreviator *scratch,
-                               struct span text, const struct name_source *names)
+                               struct span text, const struct name_lookup *names)
 {
     struct search search = {found, scratch, names};
     strtab_clear(&found->folded);
@@ -264,7 +264,7 @@ void abbreviations_find(struct abbreviations *found, struct abbreviator *scratch
 {
     scratch->terms = terms;
     abbreviations_in_brackets(found, scratch, text,
-                              &(struct name_source){longest_listed_name, scratch, false});
+                              &(struct name_lookup){longest_listed_name, scratch, false});
     spell_out_acronyms(&(struct search){found, scratch, NULL}, text);
 }
 

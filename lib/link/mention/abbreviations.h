@@ -25,7 +25,7 @@ struct abbreviator {
 
 // Replaces `found` with what the text defines in brackets. Texts are as fold_text needs them.
 void abbreviations_in_brackets(struct abbreviations *found, struct abbreviator *scratch,
-                               struct span text, const struct name_source *names);
+                               struct span text, const struct name_lookup *names);
 // The same, and also the acronyms that are the initials of a name in the text.
 void abbreviations_find(struct abbreviations *found, struct abbreviator *scratch, struct span text,
                         const struct terminology *terms);

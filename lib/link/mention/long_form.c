@@ -177,7 +177,7 @@ static struct span loose_long_form(struct long_form_finder *finder, const struct
 }
 
 struct span find_long_form(struct long_form_finder *finder, struct span short_form,
-                           struct span before, const struct name_source *names)
+                           struct span before, const struct name_lookup *names)
 {
     struct letters letters = letters_of(finder, short_form);
     if (letters.count < 2)

@@ -26,7 +26,7 @@ static inline struct span clause_words(const struct clause *clause, size_t count
 }
 
 // Tells where a long form starts when the letters don't.
-struct name_source {
+struct name_lookup {
     // The longest name that ends where the clause does, or nothing.
     struct span (*longest)(void *context, const struct clause *clause);
     void *context;
@@ -42,7 +42,7 @@ struct long_form_finder {
 // The last words of `before` that `short_form` stands for, or nothing. `names` may be NULL.
 // Texts are as fold_text needs them.
 struct span find_long_form(struct long_form_finder *finder, struct span short_form,
-                           struct span before, const struct name_source *names);
+                           struct span before, const struct name_lookup *names);
 void long_form_finder_release(struct long_form_finder *finder);
 
 static inline bool is_opening_bracket(char byte)

@@ -102,7 +102,7 @@ uint32_t find_bag(const struct lexicon *lexicon, const struct bag *bag)
 
 struct span entry_spelling(const struct lexicon *lexicon, const struct entry *entry)
 {
-    struct span spelling = name_spelling(lexicon->terms, entry->name);
+    struct span spelling = name_set_spelling(lexicon->terms, entry->name, entry->set);
     if (!utf8_is_valid(spelling))
         packed_fail(lexicon->terms->packed, "a name is not UTF-8");
     return spelling;

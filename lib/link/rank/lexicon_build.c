@@ -77,7 +77,7 @@ static void add_names(struct lexicon_draft *draft)
     struct entry entry = {0};
     for (size_t i = 0; i < concepts->uses.len; i++) {
         struct name_use use = concepts->uses.items[i];
-        struct span spelling = name_spelling(terms, use.name);
+        struct span spelling = name_set_spelling(terms, use.name, use.set);
         if (use.set == 0)
             bag_of_name[use.name] = add_phrase(draft, spelling, &entry);
         entry = (struct entry){
