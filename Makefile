@@ -23,7 +23,7 @@ WARNINGS = -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wfor
 # No fused multiply-add, so that every CPU path rounds alike.
 LEXPIPE_CFLAGS = -std=gnu11 -D_GNU_SOURCE -Ilib -DLEXPIPE_VERSION='"$(VERSION)"' -pthread \
 	-ffp-contract=off -fno-math-errno $(WARNINGS)
-LIBS = -lisal -lz -lutf8proc -lstemmer -lcsv -ljansson -lexpat -lm
+LIBS = -lisal -lz -lutf8proc -lstemmer -lcsv -lexpat -lm
 
 AVX2_FLAGS = -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mfma
 AVX512_FLAGS = $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni

@@ -2,7 +2,7 @@
 
 #include "base/hex.h"
 #include "base/unicode.h"
-#include "import/rows.h"
+#include "import/failure_marks.h"
 
 enum {
     READ_BYTES = 128 << 10,
@@ -48,7 +48,9 @@ static _Noreturn void fail_syntax(struct json_scan *scan, const char *expected)
     refill(scan);
     check_failure_marks(scan->rest, scan->at);
     if (!scan->rest.len || !expected)
-        fail_at(scan->at, "bad JSON: it ends too soon; is the file cut short?");
+        fail_at(scan->at, "bad JSON: it ends too soon; is the %s",
+                scan->source ? "file cut short?"
+                             : "line cut short? If objects span lines, convert them with jq -c .");
     fail_at(scan->at, "bad JSON: expected %s at %s", expected, quoted(scan->rest).text);
 }
 
@@ -102,6 +104,25 @@ static bool is_word_byte(char byte)
            byte == '.' || byte == '+';
 }
 
+// Takes one of the bytes of `leads`, if there is one, and digits. False if there are no digits.
+static bool take_digits(struct span *text, const char *leads)
+{
+    *text = span_skip(*text, text->len && strchr(leads, text->data[0]));
+    size_t digits = span_leading_digits(*text);
+    *text = span_skip(*text, digits);
+    return digits;
+}
+
+static bool is_number(struct span word)
+{
+    if (!take_digits(&word, "-") || (word.len && word.data[0] == '.' && !take_digits(&word, ".")))
+        return false;
+    if (!word.len || (word.data[0] | 0x20) != 'e')
+        return !word.len;
+    word = span_skip(word, 1);
+    return take_digits(&word, "+-") && !word.len;
+}
+
 // A number or a truth value; empty for null and what Python writes in its place.
 static struct span take_bare_word(struct json_scan *scan)
 {
@@ -111,8 +132,7 @@ static struct span take_bare_word(struct json_scan *scan)
             len++;
     while (len == scan->rest.len && refill(scan));
     struct span word = {scan->rest.data, len};
-    bool is_number = span_leading_digits(span_skip(word, len && word.data[0] == '-'));
-    int choice = is_number ? 0 : span_choice(word, "true|false|null|NaN|Infinity|-Infinity");
+    int choice = is_number(word) ? 0 : span_choice(word, "true|false|null|NaN|Infinity|-Infinity");
     if (choice < 0)
         fail_syntax(scan, len == scan->rest.len ? NULL : "a value");
     scan->rest = span_skip(scan->rest, len);

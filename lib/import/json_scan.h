@@ -1,5 +1,6 @@
-// JSON read value by value, with no tree: for files too large to hold, and for lines of which
-// little is wanted. It also takes what Python writes: NaN, Infinity and half a surrogate pair.
+// JSON read value by value, with no tree: files may be too large to hold, and of a line little is
+// wanted. A string that is passed over is not decoded. It also takes what Python writes: NaN and
+// Infinity as null, and half a surrogate pair as U+FFFD.
 #pragma once
 
 #include "io/source.h"

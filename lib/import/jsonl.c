@@ -1,7 +1,8 @@
 // JSON lines: an object a line.
 #include "import/columns.h"
 #include "import/job.h"
-#include "import/json.h"
+#include "import/json_object.h"
+#include "import/json_scan.h"
 #include "import/rows.h"
 #include "io/output.h"
 #include "run/map.h"
@@ -15,70 +16,83 @@ struct jsonl {
 struct scratch {
     bool *seen;
     struct folder folder;
-    struct buf key, folded, value;
+    struct json_object line, inner;
+    struct buf folded, value;
 };
 
-static struct node *find_folded(struct scratch *scratch, struct node *object, struct span name)
+// A key as it is spelt, else in any letter case. Empty if there is none.
+static struct span find_member(struct scratch *scratch, const struct json_object *object,
+                               struct span name, struct span folded)
 {
-    struct span key;
-    struct node *value;
-    for (void *cursor = NULL; node_next_member(object, &cursor, &key, &value);) {
-        scratch->key.len = scratch->folded.len = 0;
-        buf_add(&scratch->key, key);
-        fold_name(&scratch->folder, buf_span(&scratch->key), &scratch->folded);
-        if (span_equal(buf_span(&scratch->folded), name))
-            return value;
+    struct span value = json_object_find(object, name);
+    for (size_t i = 0; !value.len && i < object->members.len; i++) {
+        scratch->folded.len = 0;
+        fold_name(&scratch->folder, json_object_key(object, i), &scratch->folded);
+        if (span_equal(buf_span(&scratch->folded), folded))
+            value = object->members.items[i].value;
     }
-    return NULL;
+    return value;
 }
 
-// A key as it is spelt, else in any letter case, else a path such as meta.id.
-static struct node *find_value(struct scratch *scratch, struct node *object, struct span name,
-                               struct span folded)
+// A key of the line, else a path such as meta.id.
+static struct span find_value(struct scratch *scratch, struct span name, struct span folded)
 {
-    struct node *value = node_member(object, name);
-    if (value || (value = find_folded(scratch, object, folded)) || !span_find(name, '.'))
+    const struct json_object *object = &scratch->line;
+    struct span value = find_member(scratch, object, name, folded), step, folded_step;
+    if (value.len || !span_find(name, '.'))
         return value;
-    struct span step, folded_step;
     while (span_split(&name, '.', &step) && span_split(&folded, '.', &folded_step)) {
-        value = node_member(object, step);
-        object = value ? value : find_folded(scratch, object, folded_step);
+        value = find_member(scratch, object, step, folded_step);
+        json_object_read(&scratch->inner, value, object->at);
+        object = &scratch->inner;
     }
-    return object;
+    return value;
 }
 
-static bool add_text(struct buf *out, const struct node *value, char joint)
+// A number with a point or an exponent takes its shortest form.
+static bool add_item(struct buf *out, struct span value, struct place at)
 {
-    if (!node_is_array(value))
-        return node_add_text(out, value);
-    const struct node *item;
-    for (size_t i = 0; (item = node_item(value, i)); i++) {
+    double real;
+    struct span unsigned_part = span_skip(value, span_starts_with(value, SPAN("-")));
+    size_t digits = span_leading_digits(unsigned_part);
+    if (!digits || digits == unsigned_part.len || !parse_real(value, &real))
+        return json_value_add_text(out, value, at);
+    row_add_number(out, real);
+    return true;
+}
+
+static bool add_text(struct buf *out, struct span value, char joint, struct place at)
+{
+    struct json_scan list = {.rest = value, .at = at};
+    if (!json_enter(&list, '['))
+        return add_item(out, value, at);
+    bool is_text = true;
+    for (size_t i = 0; is_text && json_next_item(&list); i++) {
         if (i)
             buf_add_char(out, joint);
-        if (!node_add_text(out, item))
-            return false;
+        is_text = add_item(out, json_take(&list), at);
     }
-    return true;
+    json_scan_close(&list);
+    return is_text;
 }
 
 static void convert_line(void *context, void *memory, const struct record *record, struct buf *out)
 {
     const struct wanted_columns *columns = &((const struct jsonl *)context)->columns;
     struct scratch *scratch = memory;
-    struct node *object = node_parse_line(record->line, record->at);
+    json_object_read_line(&scratch->line, record->line, record->at);
     for (size_t i = 0; i < columns->len; i++) {
         const struct wanted_column *column = &columns->items[i];
-        struct node *value = find_value(scratch, object, column->name, buf_span(&column->folded));
-        scratch->seen[i] |= value != NULL;
+        struct span value = find_value(scratch, column->name, buf_span(&column->folded));
+        scratch->seen[i] |= value.len > 0;
         scratch->value.len = 0;
         // A list that is the text holds tokens or a topic's words; one that is a label, ids.
         bool is_text = i + 1 == columns->len;
-        if (!add_text(&scratch->value, value, is_text ? ' ' : '|'))
+        if (!add_text(&scratch->value, value, is_text ? ' ' : '|', record->at))
             fail_at(record->at, "%s holds objects or lists, not text; name a part of it, as in a.b",
                     quoted(column->name).text);
         field_add_plain(out, buf_span(&scratch->value), is_text ? '\n' : '\t');
     }
-    node_free(object);
 }
 
 static void *start_thread(void *context)
@@ -95,7 +109,8 @@ static void finish_thread(void *context, void *memory)
     for (size_t i = 0; i < jsonl->columns.len; i++)
         jsonl->seen[i] |= scratch->seen[i];
     folder_release(&scratch->folder);
-    buf_release(&scratch->key);
+    json_object_release(&scratch->line);
+    json_object_release(&scratch->inner);
     buf_release(&scratch->folded);
     buf_release(&scratch->value);
     free(scratch->seen);
@@ -105,10 +120,10 @@ static void finish_thread(void *context, void *memory)
 static _Noreturn void fail_no_key(const struct record *first, struct span name)
 {
     struct buf keys = {0};
-    struct span key;
-    struct node *object = node_parse_line(first->line, first->at), *value;
-    for (void *cursor = NULL; keys.len < 600 && node_next_member(object, &cursor, &key, &value);)
-        buf_printf(&keys, " %s", quoted(key).text);
+    struct json_object object = {0};
+    json_object_read_line(&object, first->line, first->at);
+    for (size_t i = 0; keys.len < 600 && i < object.members.len; i++)
+        buf_printf(&keys, " %s", quoted(json_object_key(&object, i)).text);
     fail_at(first->at, "no record has the key %s; this one has%s", quoted(name).text,
             keys.len ? keys.data : " none");
 }

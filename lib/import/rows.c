@@ -56,12 +56,6 @@ void row_add_name(struct buf *out, struct span ids, struct span name)
     field_add_plain(out, name, '\n');
 }
 
-void check_failure_marks(struct span bytes, struct place at)
-{
-    for (struct span line; span_split(&bytes, '\n', &line);)
-        line_check_failure_mark(line, at);
-}
-
 size_t split_fields(struct span line, char separator, struct span *fields, size_t most)
 {
     size_t count = 0;
@@ -93,6 +87,7 @@ static void free_name_scratch(void *context, void *memory)
     struct name_scratch *scratch = memory;
     buf_release(&scratch->ids);
     buf_release(&scratch->name);
+    json_object_release(&scratch->line);
     free(scratch);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "import/job.h"
+#include "import/json_object.h"
 
 // With the fewest digits that give the same number again.
 void row_add_number(struct buf *out, double value);
@@ -11,9 +12,6 @@ void row_write_header(const struct import_job *job, const char *names);
 void ids_add(struct buf *ids, struct span more);
 // Adds a terminology's row, unless the name is blank.
 void row_add_name(struct buf *out, struct span ids, struct span name);
-
-// For a reader of bytes that has met a fault: fails if these hold the mark of a tool that failed.
-void check_failure_marks(struct span bytes, struct place at);
 
 // Fills in up to `most` fields, the rest as empty, and returns how many the line has.
 size_t split_fields(struct span line, char separator, struct span *fields, size_t most);
@@ -25,6 +23,7 @@ bool filter_passes(struct span filter, struct span value);
 // Converts, in parallel, a terminology whose lines stand alone. `scratch` is a name_scratch.
 struct name_scratch {
     struct buf ids, name;
+    struct json_object line;
 };
 void convert_name_lines(const struct import_job *job,
                         void (*each_line)(void *context, void *scratch, const struct record *record,

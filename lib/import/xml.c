@@ -3,7 +3,7 @@
 #include <expat.h>
 
 #include "base/progress.h"
-#include "import/rows.h"
+#include "import/failure_marks.h"
 
 enum {
     READ_BYTES = 128 << 10,

@@ -48,7 +48,7 @@ def test_agrees_with_python(option):
         opening = "" if option else (page["opening_text"] or "").strip()
         body = opening or page["text"].strip()
         if body and page["namespace"] == 0 and page["page_type"] == "primary":
-            expected.append([clean(page["title"]), clean(body)])
+            expected.append([clean(page["title"].strip()), clean(body)])
     assert rows(run_everywhere(f"to-tsv cirrus {option} {{j}}", dump(pages, rng)).out) == expected
 
 
@@ -68,6 +68,7 @@ def test_a_dump_that_is_cut_anywhere_in_a_pair_fails():
     [
         ('{"title":"a","namespace":6,"text":"b"}', "content index"),
         ('{"title":"a","text":{"b":1}}', "where a string belongs"),
+        ('{"title":"a","x":1.e3,"text":"b"}', "expected a value"),
         ('{"title":"a","text":"\\x"}', "unknown escape"),
         ('{"title":"a","text":"b"}{"title":"c"}', "one JSON object on each line"),
     ],
