@@ -8,9 +8,9 @@ static const struct {
     enum stream_kind reads;
     const char *takes, *needs;
 } formats[] = {
-    {"html", export_html, STREAM_TABLE, "header|as-text|docs|gold", "docs"},
-    {"pubtator", export_pubtator, STREAM_TABLE, "header|as-text|docs|type", "docs"},
-    {"brat", export_brat, STREAM_TABLE, "header|as-text|docs|type|output", "docs"},
+    {"html", export_html, STREAM_MENTIONS, "header|as-text|docs|gold", "docs"},
+    {"pubtator", export_pubtator, STREAM_MENTIONS, "header|as-text|docs|type", "docs"},
+    {"brat", export_brat, STREAM_MENTIONS, "header|as-text|docs|type|output", "docs"},
     {"sssom", export_sssom, STREAM_TABLE, "header|subject|prefix|set-id|license", NULL},
     {"csv", export_csv, STREAM_LINES, "header|delimiter|bom", NULL},
 };

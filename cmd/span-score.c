@@ -27,8 +27,8 @@ int main(int argc, char **argv)
     if (cli.operand_count < 1 || cli.operand_count > 2)
         fail_usage("give the gold mentions, and then those that were found");
     chosen.gold = cli_stream(&cli, STREAM_MENTIONS, cli.operands[0]);
-    chosen.found = cli_stream(&cli, STREAM_TABLE, cli.operand_count == 2 ? cli.operands[1] : "-");
-    chosen.found.header = cli.header;
+    chosen.found =
+        cli_stream(&cli, STREAM_MENTIONS, cli.operand_count == 2 ? cli.operands[1] : "-");
     if (terminology_path)
         chosen.terminology = cli_stream(&cli, STREAM_TERMINOLOGY, terminology_path);
     span_score(&chosen, cli.format, cli.threads);

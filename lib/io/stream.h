@@ -4,6 +4,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+struct record;
+
 enum stream_kind {
     STREAM_LINES,       // an outside format: lines with any number of tabs, and no header
     STREAM_TABLE,       // counts, models, candidates, hits: the caller checks the fields
@@ -24,6 +26,8 @@ struct stream {
     const char *text_field; // --text: a number from 1, or a name in the header
     const char *gold_field; // --gold, likewise: it moves to just before the text
 
+    // If set, a file for whose first row it is true is a table that a tool wrote.
+    bool (*is_table)(const struct record *first);
     bool whole;              // no answer waits on the first line, so it may turn out to be a title
     bool text_only;          // the labels are not used, so the files may differ in them
     bool scored;             // topics with scores: whatever the last field holds, it has the words

@@ -221,6 +221,8 @@ static void read_table(struct table_form *form, struct lines **lines, struct str
             fail_at(first->at, "the index has been saved as CSV; build it again");
         stream.kind = STREAM_TABLE;
     }
+    if (!csv && stream.is_table && stream.is_table(first))
+        stream.kind = STREAM_TABLE;
     if (!csv && !stream.as_text)
         sniff_format(stream.kind, first);
 

@@ -89,6 +89,12 @@ def test_headers(option):
         assert set(counts(f"{found} | span-score {option} gold.tsv").values()) == {(1, 1, 1)}
 
 
+def test_a_header_places_the_offsets_in_csv_too():
+    write("gold.tsv", [("d", 5, 9, "A", "gout")])
+    Path("found.csv").write_text("doc,mention,year,start,end,gold\nd,gout,1984,5,9,A\n")
+    assert set(counts("span-score gold.tsv found.csv").values()) == {(1, 1, 1)}
+
+
 def test_nothing_found():
     write("gold.tsv", [("d", 5, 9, "A", "gout")])
     assert {tuple(row[1:4]) for row in rows(run("span-score --no-header gold.tsv").out)} == {

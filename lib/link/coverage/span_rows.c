@@ -10,15 +10,18 @@ bool candidate_is_answer(const struct candidate *candidate, struct place at)
            (candidate->rank && candidate_score(candidate, at) >= ANSWER_SCORE_LEAST);
 }
 
-static bool is_first_candidate(const struct record *record)
+// The first row of candidates, or their header.
+static bool starts_candidates(const struct record *record)
 {
     if (record->fields < SPAN_FIELDS + CANDIDATE_FIELDS)
         return false;
     struct span field[CANDIDATE_FIELDS];
     record_tail(record, CANDIDATE_FIELDS, field);
     double score;
-    return span_is(field[0], "1") ? parse_real(field[1], &score)
-                                  : span_is(field[0], "0") && !field[1].len;
+    if (span_is(field[0], "1"))
+        return parse_real(field[1], &score);
+    return span_is(field[0], "0") ? !field[1].len
+                                  : span_is(field[0], "rank") && span_is(field[1], "score");
 }
 
 static bool read_offsets(const struct record *record, size_t start_field, struct span_row *row)
@@ -35,19 +38,30 @@ static bool offsets_fit(const struct record *record, size_t start_field, size_t 
            row.end - row.start == span_code_points(record_field(record, text_field));
 }
 
+// The offsets follow the document's id, unless a header places them. find-mentions keeps all of a
+// document's labels, and so puts them just before the text.
+static size_t find_start_field(const struct reader *reader, size_t text)
+{
+    const struct record *names = reader_names(reader), *first = reader_first(reader);
+    for (size_t field = 1; names && field + 1 < text; field++)
+        if (span_equal_nocase(record_field(names, field), SPAN("start")) &&
+            span_equal_nocase(record_field(names, field + 1), SPAN("end")))
+            return field;
+    return !offsets_fit(first, 1, text) && offsets_fit(first, text - 2, text) ? text - 2 : 1;
+}
+
 void span_rows_open(struct span_rows *rows, struct stream stream, const char *gold_field)
 {
+    stream.is_table = starts_candidates;
     *rows = (struct span_rows){.reader = reader_open(stream), .have_ids = true};
     const struct record *first = reader_first(rows->reader);
     if (!first)
         return;
     if (first->fields < SPAN_FIELDS)
         fail_at(first->at, "expected mentions with offsets: document, start, end and text");
-    rows->are_candidates = is_first_candidate(first);
+    rows->are_candidates = starts_candidates(first);
     size_t text = first->fields - 1 - (rows->are_candidates ? CANDIDATE_FIELDS : 0);
-    // find-mentions keeps all of a document's labels, and puts the offsets just before the text.
-    bool late = !offsets_fit(first, 1, text) && offsets_fit(first, text - 2, text);
-    rows->start_field = late ? text - 2 : 1;
+    rows->start_field = find_start_field(rows->reader, text);
     rows->ids_field = gold_field ? reader_field(rows->reader, "--gold", gold_field) : text - 1;
     rows->have_ids = rows->are_candidates || rows->ids_field > rows->start_field + 1;
     if (gold_field && (!rows->have_ids || rows->ids_field >= text))
