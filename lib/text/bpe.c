@@ -5,9 +5,14 @@
 #include "base/number.h"
 #include "io/reader.h"
 
-#define WORD_START SPAN("▁")
+#define SPACE_MARK SPAN("▁")
 #define WORD_END SPAN("</w>")
 #define NO_RANK UINT32_MAX
+
+static bool is_other_digit(char c)
+{
+    return c >= '1' && c <= '9';
+}
 
 static void add_merge(struct bpe *bpe, struct span merge, uint32_t rank)
 {
@@ -58,6 +63,27 @@ static void add_line(struct bpe *bpe, struct span line, struct place at)
         add_pair(bpe, line, at);
 }
 
+// A .vocab file has no settings, but its pieces show how the training text was spelt. Those of rank
+// 0 are passed over, since special symbols and bytes are among them.
+void bpe_find_spelling(struct bpe *bpe)
+{
+    if (bpe->kind != BPE_SENTENCEPIECE)
+        return;
+    bool mark_first = false, mark_last = false, other_digit = false;
+    for (uint32_t i = 0; i < bpe->merges.count; i++) {
+        struct span piece = strtab_key(&bpe->merges, i);
+        if (!bpe->ranks.items[i])
+            continue;
+        bool starts = span_starts_with(piece, SPACE_MARK), ends = span_ends_with(piece, SPACE_MARK);
+        mark_first |= starts && !ends;
+        mark_last |= ends && !starts;
+        for (size_t at = 0; at < piece.len; at++)
+            other_digit |= is_other_digit(piece.data[at]);
+    }
+    bpe->marks_end = mark_last && !mark_first;
+    bpe->zeros_digits = !other_digit && strtab_find(&bpe->merges, SPAN("00")) != STRTAB_NONE;
+}
+
 void bpe_load(struct bpe *bpe, const char *path)
 {
     struct source *source = source_open(path);
@@ -70,6 +96,7 @@ void bpe_load(struct bpe *bpe, const char *path)
     reader_close(reader);
     if (!bpe->merges.count)
         fail_at(at, "the file has no pieces or merges");
+    bpe_find_spelling(bpe);
 }
 
 void bpe_restore(struct bpe *bpe, struct span lines, const char *file_name)
@@ -142,12 +169,16 @@ static void rank_symbol(const struct bpe *bpe, struct bpe_splitter *splitter, ui
 static void start_symbols(const struct bpe *bpe, struct bpe_splitter *splitter, struct span token)
 {
     struct buf *word = &splitter->word;
-    bool marks_start = bpe->kind == BPE_SENTENCEPIECE;
+    bool has_pieces = bpe->kind == BPE_SENTENCEPIECE;
     word->len = 0;
-    buf_add(word, marks_start ? WORD_START : SPAN(""));
+    buf_add(word, has_pieces && !bpe->marks_end ? SPACE_MARK : SPAN(""));
     buf_add(word, token);
+    buf_add(word, bpe->marks_end ? SPACE_MARK : SPAN(""));
+    for (size_t at = 0; bpe->zeros_digits && at < word->len; at++)
+        if (is_other_digit(word->data[at]))
+            word->data[at] = '0';
     size_t letters_end = word->len;
-    buf_add(word, marks_start ? SPAN("") : WORD_END);
+    buf_add(word, has_pieces ? SPAN("") : WORD_END);
     ARRAY_RESERVE(splitter->symbols, word->len);
     for (uint32_t at = 0, previous = 0, end; at < word->len; previous = at, at = end) {
         for (end = at + 1; end < letters_end && is_utf8_tail(word->data[end]);)

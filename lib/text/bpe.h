@@ -16,11 +16,15 @@ struct bpe {
     struct buf lines;     // the file, for bpe_restore
     struct strtab merges; // pieces, or pairs split by a space
     ARRAY(uint32_t) ranks;
-    bool has_bytes; // a character that is no piece is spelt in bytes
+    bool has_bytes;    // a character that is no piece is spelt in bytes
+    bool marks_end;    // U+2581 follows a word, as with --treat_whitespace_as_suffix
+    bool zeros_digits; // it was trained with every digit written as 0, as BPEmb is
 };
 
 void bpe_load(struct bpe *bpe, const char *path);
+// After it, `marks_end` and `zeros_digits` are false until bpe_find_spelling sets them.
 void bpe_restore(struct bpe *bpe, struct span lines, const char *file_name);
+void bpe_find_spelling(struct bpe *bpe);
 void bpe_release(struct bpe *bpe);
 
 // One for each thread; ready when zeroed.

@@ -38,7 +38,7 @@ def split_by(command, words):
     return [line.split() for line in run(command, "\n".join(words) + "\n").out.splitlines()]
 
 
-@pytest.mark.parametrize("flags", ["", "--byte_fallback"])
+@pytest.mark.parametrize("flags", ["", "--byte_fallback", "--treat_whitespace_as_suffix"])
 def test_against_sentencepiece(flags):
     if not shutil.which("spm_train"):
         pytest.skip("spm_train is absent (Debian: sentencepiece)")
@@ -47,6 +47,20 @@ def test_against_sentencepiece(flags):
     run(f"spm_train --input=text --model_prefix=m --model_type=bpe --vocab_size=900 {flags}")
     check_splits("m.vocab", words, split_by("spm_encode --model=m.model", words))
     fails("cand-emb -d names -v vectors --bpe m.model", "give the .vocab file")
+
+
+@pytest.mark.parametrize("digits", ["0000000000", "0123456789"])
+def test_digits_are_written_as_in_training(digits):
+    """BPEmb's text has 0 for every digit."""
+    if not shutil.which("spm_train"):
+        pytest.skip("spm_train is absent (Debian: sentencepiece)")
+    words = made_up_words(3, "aabc0123456789", 600)
+    Path("text").write_text("\n".join(words).translate(str.maketrans("0123456789", digits)))
+    run("spm_train --input=text --model_prefix=m --model_type=bpe --vocab_size=70")
+    check_splits("m.vocab", words, split_by(f"tr 0-9 {digits} | spm_encode --model=m.model", words))
+    run("cand-emb -d names -v vectors --bpe m.vocab --pack -o packed")
+    unpacked = run("cand-emb -d names -v vectors --bpe m.vocab", "\n".join(words))
+    assert run("cand-emb -d packed", "\n".join(words)).out == unpacked.out
 
 
 @pytest.mark.parametrize("version", ["0.1", "0.2"])

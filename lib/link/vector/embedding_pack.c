@@ -48,6 +48,9 @@ static struct span whole_section(const struct packed *file, const char *name)
 static void unpack_phrases(struct phrase_vectors *phrases, const struct packed *file)
 {
     bpe_restore(&phrases->bpe, whole_section(file, "emb-bpe"), file->name);
+    // Mentions must be split as the names were, and version 1 knew of one spelling.
+    if (file->version > 1)
+        bpe_find_spelling(&phrases->bpe);
     for (struct span rest = whole_section(file, "emb-units"), unit;
          span_next_word(&rest, ' ', &unit);)
         strtab_add(&phrases->units, unit);

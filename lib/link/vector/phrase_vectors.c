@@ -32,7 +32,7 @@ static void add_subwords(const struct phrase_vectors *phrases, struct phrase_scr
         scratch->pieces.len = 0;
         bpe_split(&phrases->bpe, &scratch->bpe, token, &scratch->pieces);
         size_t first = scratch->split_units.len;
-        bool has_meaning = false; // which the mark of a word's start lacks
+        bool has_meaning = false; // which the mark for a space lacks
         for (struct span rest = buf_span(&scratch->pieces), piece;
              span_next_word(&rest, ' ', &piece);) {
             uint32_t unit = strtab_find(&phrases->units, piece);
