@@ -90,7 +90,8 @@ static void cut_name(struct share *share, const struct gram_build *build, uint32
     }
 }
 
-static void show_progress(const struct gram_build *build, size_t share, uint32_t name, unsigned pass)
+static void show_progress(const struct gram_build *build, size_t share, uint32_t name,
+                          unsigned pass)
 {
     uint64_t names = build->index->name_count;
     if (share == 0 && name % PROGRESS_NAMES == 0)

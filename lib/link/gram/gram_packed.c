@@ -16,9 +16,8 @@ enum gram_part {
 
 static const char *name_part(char name[PACKED_NAME_BYTES], const char *prefix, enum gram_part part)
 {
-    static const char *const names[GRAM_PARTS_MOST] = {"settings", "keys",     "firsts", "features",
-                                                       "sizes",    "postings", "norms",  
-                                                       "rows",     "starts"};
+    static const char *const names[GRAM_PARTS_MOST] = {
+        "settings", "keys", "firsts", "features", "sizes", "postings", "norms", "rows", "starts"};
     snprintf(name, PACKED_NAME_BYTES, "%s%s", prefix, names[part]);
     return name;
 }

@@ -15,7 +15,7 @@ struct name_extent {
 };
 
 struct name_merge {
-    const struct name_source *rows;
+    const struct name_as_read *rows;
     const uint32_t *order;
     size_t count;
     struct name_extent *extents; // each block's own, and then those of all before it
@@ -38,7 +38,7 @@ struct merge_scratch {
     struct strtab seen;
 };
 
-static const struct name_source *row_at(const struct name_merge *merge, size_t at)
+static const struct name_as_read *row_at(const struct name_merge *merge, size_t at)
 {
     return &merge->rows[merge->order[MIN(at, merge->count - 1)]];
 }
@@ -47,7 +47,7 @@ static const struct name_source *row_at(const struct name_merge *merge, size_t a
 static size_t name_start(const struct name_merge *merge, size_t at)
 {
     for (; at && at < merge->count; at++) {
-        const struct name_source *row = row_at(merge, at), *before = row_at(merge, at - 1);
+        const struct name_as_read *row = row_at(merge, at), *before = row_at(merge, at - 1);
         if (row->hash != before->hash || !span_equal(row->folded, before->folded))
             break;
     }
@@ -72,7 +72,7 @@ static struct merged_name merge_rows(const struct name_merge *merge, size_t firs
     bool respelt = false;
     strtab_clear(&scratch->seen);
     for (size_t i = first; i < end; i++) {
-        const struct name_source *row = row_at(merge, i);
+        const struct name_as_read *row = row_at(merge, i);
         uint32_t sets = scratch->seen.count, set = strtab_add(&scratch->seen, row_ids(row));
         if (set == sets) {
             buf_add_field(text, row_ids(row), '\t');
@@ -91,7 +91,7 @@ static struct merged_name merge_rows(const struct name_merge *merge, size_t firs
 }
 
 static void write_name(const struct name_merge *merge, struct name_extent at,
-                       const struct name_source *row, struct merged_name name)
+                       const struct name_as_read *row, struct merged_name name)
 {
     memcpy(merge->text + at.text, name.strings.data, name.strings.len);
     memcpy(merge->folded + at.folded, row->folded.data, row->folded.len);
@@ -117,7 +117,7 @@ static void merge_block(void *context, size_t block, size_t thread)
             __builtin_prefetch(span_end(row_at(merge, first + PREFETCH_AHEAD)->folded));
         }
         next = name_start(merge, first + 1);
-        const struct name_source *row = row_at(merge, first);
+        const struct name_as_read *row = row_at(merge, first);
         struct span as_read = span_between(row_ids(row).data, row->folded.data);
         struct merged_name name = {as_read, as_read.len, row->status == PREFERRED};
         if (next > first + 1 || row->may_repeat_id)
@@ -133,7 +133,7 @@ static void merge_block(void *context, size_t block, size_t thread)
     strtab_release(&scratch.seen);
 }
 
-void names_merge(struct terminology *terms, const struct name_source *rows, const uint32_t *order,
+void names_merge(struct terminology *terms, const struct name_as_read *rows, const uint32_t *order,
                  size_t count, size_t threads)
 {
     size_t blocks = (count + BLOCK_ROWS - 1) / BLOCK_ROWS;

@@ -10,7 +10,7 @@ enum {
 };
 
 struct terminology_builder {
-    ARRAY(struct name_source) rows;
+    ARRAY(struct name_as_read) rows;
     size_t rows_offered;
     struct buf bytes;
     struct folder folder;
@@ -22,7 +22,7 @@ struct terminology_builder *terminology_builder_new(void)
 }
 
 // Adds the ids without white space or empty ones, and a tab.
-static void add_ids(struct buf *bytes, struct span ids, struct name_source *row)
+static void add_ids(struct buf *bytes, struct span ids, struct name_as_read *row)
 {
     size_t start = bytes->len;
     for (struct span id; span_split(&ids, '|', &id);) {
@@ -47,7 +47,7 @@ void terminology_add(struct terminology_builder *builder, const struct terminolo
         fail_at(given->at, "more than %d names", INT32_MAX);
     builder->rows_offered++;
     struct buf *bytes = &builder->bytes;
-    struct name_source row = {.number = (uint32_t)given->number, .status = (uint8_t)given->status};
+    struct name_as_read row = {.number = (uint32_t)given->number, .status = (uint8_t)given->status};
     size_t start = bytes->len;
     add_ids(bytes, given->ids, &row);
     struct span name = span_trim(given->name);
@@ -69,7 +69,7 @@ void terminology_add(struct terminology_builder *builder, const struct terminolo
 // All the builders' rows, by their numbers.
 struct gathering {
     struct terminology_builder **builders;
-    struct name_source *rows;
+    struct name_as_read *rows;
 };
 
 static void gather_rows(void *context, size_t number, size_t thread)
@@ -79,7 +79,7 @@ static void gather_rows(void *context, size_t number, size_t thread)
     struct terminology_builder *builder = gathering->builders[number];
     size_t at = 0;
     for (size_t i = 0; i < builder->rows.len; i++) {
-        struct name_source row = builder->rows.items[i];
+        struct name_as_read row = builder->rows.items[i];
         at += row.ids_len + 1 + row.spelling_len;
         row.folded.data = builder->bytes.data + at;
         at += row.folded.len;
@@ -89,11 +89,11 @@ static void gather_rows(void *context, size_t number, size_t thread)
 }
 
 // Closes the gaps of rows that were passed over, settles which are preferred, and counts them.
-static size_t settle_rows(struct name_source *rows, size_t offered)
+static size_t settle_rows(struct name_as_read *rows, size_t offered)
 {
     size_t count = 0;
     struct span previous = SPAN("");
-    for (struct name_source *row = rows; row < rows + offered; row++) {
+    for (struct name_as_read *row = rows; row < rows + offered; row++) {
         if (!row->folded.len)
             continue;
         struct span concept = concept_of(row_ids(row));
@@ -111,7 +111,7 @@ void terminology_build(struct terminology *terms, struct terminology_builder **b
     size_t offered = 0;
     for (size_t i = 0; i < builder_count; i++)
         offered += builders[i]->rows_offered;
-    struct name_source *rows = NEW_ARRAY(struct name_source, offered);
+    struct name_as_read *rows = NEW_ARRAY(struct name_as_read, offered);
     parallel_for(threads, builder_count, gather_rows, &(struct gathering){builders, rows});
     size_t count = settle_rows(rows, offered);
     uint32_t *order = tie_order(rows, count, sizeof *rows, threads);
