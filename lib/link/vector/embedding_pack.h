@@ -1,5 +1,5 @@
 // An embedding in a packed file: the terminology, its names' vectors, and the word vectors and BPE
-// model that mentions need. cand-emb(1) lists the sections.
+// model that mentions need.
 #pragma once
 
 #include "link/vector/embedding.h"
