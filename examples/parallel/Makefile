@@ -1,6 +1,6 @@
-# Count a corpus and link mentions in shards, with GNU parallel (Debian: parallel).
-#   make [CORPUS=… TOPICS=… TERMINOLOGY=… MENTIONS=…]   scores and candidates, in out/
-#   make check                                          compare them with one process's
+# Count a corpus, link mentions and link raw text in shards, with GNU parallel (Debian: parallel).
+#   make [CORPUS=… TOPICS=… TERMINOLOGY=… MENTIONS=… NOTES=…]   the results, in out/
+#   make check                                                  compare them with one process's
 # --pipepart needs a plain file, not gzip. Machines that have the tools and share the files join in
 # with ENGINE_FLAGS='--sshloginfile FILE'.
 SHARDS_PER_JOB ?= 2

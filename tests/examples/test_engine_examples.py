@@ -50,6 +50,7 @@ def test_shards_give_the_result_of_one_process(engine):
     assert len(totals) > 1 and sum(totals) == len(Path("corpus.tsv").read_text().splitlines())
     assert [row[-2] for row in output("sharded.scores")] == [r[-2] for r in rows(run(NPMI).out)]
     assert output("sharded.candidates") == rows(run(f"{LINK} mentions.tsv").out)
+    assert output("sharded.links") == rows(run("link-text -d out/linker notes.tsv").out)
     make(engine, "--question")
 
 
