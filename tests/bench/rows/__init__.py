@@ -1,14 +1,15 @@
 """The rows, by group."""
 
-from rows import coherence, forms, likelihood, linking, scale, text
+from rows import coherence, forms, likelihood, linking, mentions, scale, text
 from rows.products import PRODUCTS
 
 GROUPS = {
     "main": coherence.ROWS + text.ROWS + likelihood.ROWS + linking.ROWS,
     "best": linking.BEST,
-    "threads": forms.THREADS,
+    "mentions": mentions.ROWS,
+    "threads": forms.THREADS + mentions.THREADS,
     "inputs": forms.INPUTS,
-    "scale": scale.ROWS,
+    "scale": scale.ROWS + mentions.SCALE,
 }
 
 __all__ = ["GROUPS", "PRODUCTS"]

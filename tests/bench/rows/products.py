@@ -15,6 +15,8 @@ PRODUCTS = {
     "nsf.model": "to-tsv mallet-state data:topic/models/mallet/state.gz",
     "ctd.tsv": "to-tsv ctd data:link/medic/medic.tsv.gz",
     "train.mentions": "to-tsv pubtator data:link/ncbi/NCBItrainset_corpus.txt",
+    "train.docs": "to-tsv pubtator --documents data:link/ncbi/NCBItrainset_corpus.txt",
+    "ncbi.linker": "link-train -d %ctd.tsv --known %train.mentions --docs %train.docs -o {out}",
     "dev.mentions": "to-tsv pubtator data:link/ncbi/NCBIdevelopset_corpus.txt",
     "dev.docs": "to-tsv pubtator --documents data:link/ncbi/NCBIdevelopset_corpus.txt",
 }
