@@ -46,15 +46,25 @@ static void search(struct text_worker *worker, struct span text, size_t k, doubl
     link_mention(worker->linker, text, &worker->context, &worker->best);
 }
 
+// A floor spares the linker its search past the shortlist, and nearly every first candidate is
+// above this one.
+static void search_answers(struct text_worker *worker, struct span text)
+{
+    search(worker, text, TOPK_ALL, 0.001);
+    if (!worker->best.hits.len)
+        search(worker, text, 1, -INFINITY);
+    while (worker->best.hits.len > 1 &&
+           worker->best.hits.items[worker->best.hits.len - 1].score < ANSWER_SCORE_LEAST)
+        worker->best.hits.len--;
+}
+
 static void link_new_text(const struct text_linking *linking, struct text_worker *worker,
                           struct span text)
 {
     if (linking->answers_only)
-        search(worker, text, TOPK_ALL, ANSWER_SCORE_LEAST);
+        search_answers(worker, text);
     else
         search(worker, text, linking->k, linking->min);
-    if (linking->answers_only && !worker->best.hits.len)
-        search(worker, text, 1, -INFINITY);
     for (size_t i = 0; i < worker->best.hits.len; i++)
         ARRAY_PUSH(worker->hits, worker->best.hits.items[i]);
     ARRAY_PUSH(worker->ends, worker->hits.len);
