@@ -44,7 +44,7 @@ struct cooc *cooc_new(const struct topic_set *topics, const struct window_list *
     struct cooc *cooc = NEW(struct cooc);
     const struct count_keys *keys = &cooc->plan.keys;
     pair_plan_build(&cooc->plan, topics);
-    cooc->finder = word_finder_new(&keys->words);
+    cooc->finder = word_finder_new(&topics->words);
     cooc->kernels = window_kernels();
     if (threads > 1 && count_keys_pairs(keys) > OWN_PAIRS_MOST)
         cooc->row_locks = NEW_ARRAY(atomic_flag, keys->words.count);
@@ -166,15 +166,8 @@ void cooc_count(struct cooc_counter *counter, struct span tokens)
 
 void cooc_count_hits(struct cooc_counter *counter, struct document_hits document)
 {
-    const uint32_t *key_of_word = counter->cooc->plan.key_of_word;
-    ARRAY_RESERVE(counter->recent, document.count);
-    struct word_hit *hits = counter->recent.items;
-    for (size_t i = 0; i < document.count; i++) {
-        hits[i] = document.hits[i];
-        hits[i].word = key_of_word[hits[i].word];
-    }
     count_piece(counter,
-                &(struct piece){hits, document.count, document.count, 0, document.tokens, true});
+                &(struct piece){document.hits, document.count, document.count, 0, document.tokens, true});
 }
 
 void cooc_merge(struct cooc *cooc, struct cooc_counter *counter)
@@ -187,7 +180,7 @@ void cooc_merge(struct cooc *cooc, struct cooc_counter *counter)
         cooc->kernels->settle(tally);
         total->windows += tally->windows;
         for (size_t word = 0; word < plan->keys.words.count; word++)
-            total->of_word[word] += tally->of_word[word];
+            total->of_word[plan->key_of_word[word]] += tally->of_word[word];
         if (!cooc->shares_pairs) {
             for (size_t pair = 0, pairs = count_keys_pairs(&plan->keys); pair < pairs; pair++)
                 total->of_pair[pair] += tally->of_pair[pair];

@@ -70,13 +70,17 @@ static void find_pairs(struct count_keys *keys, const struct topic_set *set, con
 static void list_pairs(struct pair_plan *plan, const uint64_t *prominence)
 {
     const struct count_keys *keys = &plan->keys;
+    uint32_t *word_of_key = NEW_ARRAY(uint32_t, keys->words.count);
+    for (uint32_t word = 0; word < keys->words.count; word++)
+        word_of_key[plan->key_of_word[word]] = word;
+    // A counting sort by owner: `first` gets each list's length, then its end, then its start.
     uint32_t *first = plan->lists.first = NEW_ARRAY(uint32_t, keys->words.count + 1);
     uint32_t *owners = plan->listed_at = NEW_ARRAY(uint32_t, count_keys_pairs(keys));
     plan->lists.other = NEW_ARRAY(uint32_t, count_keys_pairs(keys));
     for (uint32_t a = 0; a < keys->words.count; a++)
         for (size_t pair = keys->first_pair[a]; pair < keys->first_pair[a + 1]; pair++) {
             uint32_t b = keys->partner[pair];
-            owners[pair] = prominence[a] < prominence[b] ? a : b;
+            owners[pair] = word_of_key[prominence[a] < prominence[b] ? a : b];
             first[owners[pair]]++;
         }
     for (size_t word = 0; word < keys->words.count; word++)
@@ -85,8 +89,10 @@ static void list_pairs(struct pair_plan *plan, const uint64_t *prominence)
         for (size_t pair = keys->first_pair[a]; pair < keys->first_pair[a + 1]; pair++) {
             uint32_t owner = owners[pair];
             plan->listed_at[pair] = --first[owner];
-            plan->lists.other[first[owner]] = owner == a ? keys->partner[pair] : a;
+            plan->lists.other[first[owner]] =
+                word_of_key[owner == word_of_key[a] ? keys->partner[pair] : a];
         }
+    free(word_of_key);
 }
 
 void pair_plan_build(struct pair_plan *plan, const struct topic_set *topics)

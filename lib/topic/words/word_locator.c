@@ -20,6 +20,7 @@ struct word_locator {
     atomic_uint *needed;   // by token of the finder: the sought words that it is, or is part of
     atomic_uint unsettled; // words that are sought or have not been seen
     atomic_uint sought_count;
+    atomic_uint needed_initials[256]; // the same by a token's first byte, in lower case
 };
 
 struct word_search {
@@ -38,6 +39,8 @@ static void change_need(struct word_locator *locator, uint32_t word, unsigned ch
         uint32_t token = strtab_find(tokens, part);
         if (token != STRTAB_NONE)
             locator->needed[token] += change;
+        if (part.len)
+            locator->needed_initials[(uint8_t)part.data[0] | 0x20] += change;
     }
     locator->sought_count += change;
 }
@@ -147,6 +150,21 @@ static bool gives_needed_token(struct word_search *search, struct span piece)
     return false;
 }
 
+// In ASCII the only respelling is the whole piece joined up, so its first letter may rule it out.
+static bool has_unneeded_initial(const struct word_locator *locator, struct span piece)
+{
+    if (locator->has_signed || locator->rules->stem)
+        return false;
+    uint8_t initial = 0;
+    for (size_t i = piece.len; i-- > 0;) {
+        uint8_t byte = (uint8_t)piece.data[i];
+        if (byte < ' ' || byte >= 0x80)
+            return false;
+        initial = is_ascii_digit((char)byte) || (uint8_t)((byte | 0x20) - 'a') < 26 ? byte : initial;
+    }
+    return !locator->needed_initials[initial | 0x20];
+}
+
 // Respelling a whole document is slow, so first the few pieces between spaces that have more than
 // letters and digits are tried alone. Needs only shrink, so a dull piece stays dull.
 static bool may_hold_sought_word(struct word_search *search, struct span text)
@@ -158,7 +176,8 @@ static bool may_hold_sought_word(struct word_search *search, struct span text)
             start--;
         struct span piece = span_between(start, end ? end : span_end(text));
         text = span_between(span_end(piece), span_end(text));
-        if (strtab_find(&search->dull, piece) != STRTAB_NONE)
+        if (has_unneeded_initial(search->locator, piece) ||
+            strtab_find(&search->dull, piece) != STRTAB_NONE)
             continue;
         if (gives_needed_token(search, piece))
             return true;
@@ -219,24 +238,37 @@ static void add_sought_words(struct word_search *search, struct span text, bool 
     search->hits.len = kept;
 }
 
+static void keep_hits(struct word_search *search, const struct word_hit *hits, size_t count)
+{
+    ARRAY_RESERVE(search->hits, search->hits.len + count);
+    memcpy(search->hits.items + search->hits.len, hits, count * sizeof *hits);
+    search->hits.len += count;
+}
+
 struct document_hits locate_words(struct word_search *search, struct span text, struct span tokens,
                                   bool *has_respelt)
 {
     struct word_locator *locator = search->locator;
     struct word_scan *scan = &search->scan;
+    // Most documents are one piece, whose hits need no copy.
+    word_scan_start(scan, locator->finder, tokens);
+    word_scan_next(scan);
+    struct document_hits found = {scan->hits, scan->hit_count, scan->tokens};
     search->hits.len = 0;
-    for (word_scan_start(scan, locator->finder, tokens); word_scan_next(scan);) {
-        ARRAY_RESERVE(search->hits, search->hits.len + scan->hit_count);
-        memcpy(search->hits.items + search->hits.len, scan->hits,
-               scan->hit_count * sizeof *scan->hits);
-        search->hits.len += scan->hit_count;
+    if (scan->rest.len) {
+        do
+            keep_hits(search, scan->hits, scan->hit_count);
+        while (word_scan_next(scan));
+        found = (struct document_hits){search->hits.items, search->hits.len, scan->tokens};
     }
-    uint32_t length = scan->tokens;
     if (locator->unsettled)
-        for (size_t i = 0; i < search->hits.len; i++)
-            mark_seen(locator, search->hits.items[i].word);
+        for (size_t i = 0; i < found.count; i++)
+            mark_seen(locator, found.hits[i].word);
     *has_respelt = false;
-    if (locator->sought_count && may_hold_sought_word(search, text))
-        add_sought_words(search, text, has_respelt);
-    return (struct document_hits){search->hits.items, search->hits.len, length};
+    if (!locator->sought_count || !may_hold_sought_word(search, text))
+        return found;
+    if (found.hits != search->hits.items)
+        keep_hits(search, found.hits, found.count);
+    add_sought_words(search, text, has_respelt);
+    return (struct document_hits){search->hits.items, search->hits.len, found.tokens};
 }
