@@ -1,10 +1,11 @@
 #!/usr/bin/python3
 """Prints the table of lexpipe-measures(7): each measure's rank correlation with human ratings.
 
-usage: ratings.py CORPUS RATED
+usage: ratings.py CORPUS RATED [VECTORS]...
 
 CORPUS has raw documents, title<TAB>text. RATED has a header, and topics with an id that starts
-with their domain, a column "rating10" for their first ten words, and the words last.
+with their domain, a column "rating10" for their first ten words, and the words last. Each file of
+word vectors adds a row for emb-coherence, which is given the words as they are.
 """
 
 import os
@@ -20,18 +21,20 @@ BIN = Path(os.environ.get("LEXPIPE_BUILD", ROOT / "build")).resolve() / "bin"
 PREPARE = """
     tokenize --stop en {stem} "$1" >tokens
     tokenize --topics --stop en {stem} -H "$2" | tail -n +2 >topics
-    cooc-count -t topics -w doc,10,110 tokens >counts
+    cooc-count -t topics -w doc,10,70,110 tokens >counts
 """
 STEMMING = {"plain": "", "stemmed": "--stem en"}
 MEASURES = [
     "pmi --measure c_npmi",
     "pmi --measure c_npmi -w doc",
     "pmi --measure c_v",
+    "pmi --measure c_p",
     "pmi --measure c_uci",
     "pmi",
     "pmi --smooth 1",
     "umass",
     "umass --measure u_mass",
+    "pmi --measure unmet",
 ]
 Scores = dict[str, float]
 
@@ -48,8 +51,9 @@ def shell(script: str, *arguments: Path) -> str:
     return done.stdout
 
 
-def scores(command: str) -> Scores:
-    rows = (line.split("\t") for line in shell(f"{command} --digits 12").splitlines())
+def scores(command: str, *arguments: Path) -> Scores:
+    lines = shell(f"{command} --digits 12", *arguments).splitlines()
+    rows = (line.split("\t") for line in lines)
     return {row[0]: float(row[-2]) for row in rows if row[-2] != "NA"}
 
 
@@ -70,10 +74,14 @@ def score_all(stem: str, corpus: Path, rated: Path) -> dict[str, Scores]:
     return table
 
 
-def main(corpus: Path, rated: Path) -> None:
+def main(corpus: Path, rated: Path, *vectors: Path) -> None:
     header, *rows = (line.split("\t") for line in rated.read_text().splitlines())
     ratings = {row[0]: float(row[header.index("rating10")]) for row in rows}
     tables = {name: score_all(stem, corpus, rated) for name, stem in STEMMING.items()}
+    for path in vectors:
+        as_given = scores('tail -n +2 "$1" | emb-coherence -v "$2"', rated, path)
+        for table in tables.values():
+            table[f"emb-coherence -v {path.name}"] = as_given
     # Every figure is over the same topics: those that every measure can score.
     scored = set(ratings).intersection(*(s for table in tables.values() for s in table.values()))
     domains: dict[str, list[str]] = {}
@@ -88,7 +96,7 @@ def main(corpus: Path, rated: Path) -> None:
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 3:
+    if len(sys.argv) < 3:
         sys.exit(__doc__)
     paths = [Path(argument).resolve() for argument in sys.argv[1:]]
     with tempfile.TemporaryDirectory() as folder:
