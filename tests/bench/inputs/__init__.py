@@ -1,5 +1,5 @@
 """Recipes for the inputs. They are seeded, and use none of the tools under test."""
 
-from inputs import abstracts, corpora, names, topics, vectors
+from inputs import abstracts, corpora, models, names, runs, topics, vectors
 
-__all__ = ["abstracts", "corpora", "names", "topics", "vectors"]
+__all__ = ["abstracts", "corpora", "models", "names", "runs", "topics", "vectors"]

@@ -43,6 +43,15 @@ def scored_runs(out: Path) -> None:
     write_lines(out, ["model\tseed\ttopic\tc_npmi\twords", *rows])
 
 
+@recipe("1.runs", "20.runs")
+def folder_of_runs(out: Path) -> None:
+    out.mkdir()
+    rng, topics = random.Random(2), ranked_words()
+    for seed in range(int(out.stem)):
+        rows = (f"{number}\t{retrained(words, rng)}" for number, words in enumerate(topics))
+        write_lines(out / f"lda-seed{seed}.tsv", rows)
+
+
 @recipe("clusters.tsv")
 def clustered_documents(out: Path) -> None:
     rng = random.Random(1)

@@ -1,4 +1,4 @@
-"""gensim's coherence of each topic: MEASURE TOPICS CORPUS whole|trimmed.
+"""gensim's coherence of each topic: MEASURE,... TOPICS CORPUS whole|trimmed.
 
 gensim's manual builds the dictionary from the whole corpus. One trimmed to the topics' words gives
 the same scores sooner.
@@ -11,10 +11,14 @@ from gensim.models import CoherenceModel
 
 from peers import token_lists
 
-measure, topics_path, corpus_path, words = sys.argv[1:]
+measures, topics_path, corpus_path, words = sys.argv[1:]
 topics, corpus = token_lists(topics_path), token_lists(corpus_path)
 dictionary = Dictionary(corpus if words == "whole" else topics)
-model = CoherenceModel(
-    topics=topics, texts=corpus, dictionary=dictionary, coherence=measure, topn=10, processes=1
-)
-print(*model.get_coherence_per_topic(), sep="\n")
+columns = [
+    CoherenceModel(
+        topics=topics, texts=corpus, dictionary=dictionary, coherence=measure, topn=10, processes=1
+    ).get_coherence_per_topic()
+    for measure in measures.split(",")
+]
+for scores in zip(*columns, strict=True):
+    print(*scores, sep="\t")

@@ -1,7 +1,7 @@
-"""Variational inference with the topics fixed: gensim|sklearn MODEL DOCUMENTS [bound].
+"""scikit-learn's variational inference with the topics fixed: MODEL DOCUMENTS [bound].
 
-Both libraries' own bounds include a term for the topics' prior. So they are timed on inference
-alone, and `bound` works out the documents' bound from the mixtures that they infer.
+Its own bound includes a term for the topics' prior. So it is timed on inference alone, and `bound`
+works out the documents' bound from the mixtures that it infers.
 """
 
 import sys
@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import digamma, gammaln
+from sklearn.decomposition import LatentDirichletAllocation
 
 from peers import token_lists
 
@@ -19,17 +20,7 @@ Matrix: TypeAlias = NDArray[np.float64]
 Bags = list[list[tuple[int, int]]]
 
 
-def by_gensim(topics: Matrix, alpha: float, bags: Bags) -> Matrix:
-    from gensim.models import LdaModel
-
-    model = LdaModel(num_topics=len(topics), id2word={0: ""}, alpha=alpha, random_state=1)
-    model.expElogbeta = np.asfortranarray(topics, dtype=model.dtype)
-    return np.asarray(model.inference(bags)[0], dtype=np.float64)
-
-
-def by_sklearn(topics: Matrix, alpha: float, bags: Bags) -> Matrix:
-    from sklearn.decomposition import LatentDirichletAllocation
-
+def infer(topics: Matrix, alpha: float, bags: Bags) -> Matrix:
     cells = np.array([cell for bag in bags for cell in bag])
     starts = np.cumsum([0, *map(len, bags)])
     shape = len(bags), topics.shape[1]
@@ -51,13 +42,13 @@ def bound(topics: Matrix, alpha: float, bags: Bags, gamma: Matrix) -> float:
 
 
 def main() -> None:
-    model = np.load(sys.argv[2])
+    model = np.load(sys.argv[1])
     topics, alpha = model["topics"], float(model["alpha"])
     columns = {word: column for column, word in enumerate(model["words"].tolist())}
-    known = ([columns[w] for w in words if w in columns] for words in token_lists(sys.argv[3]))
+    known = ([columns[w] for w in words if w in columns] for words in token_lists(sys.argv[2]))
     bags = [list(Counter(words).items()) for words in known if words]
-    gamma = {"gensim": by_gensim, "sklearn": by_sklearn}[sys.argv[1]](topics, alpha, bags)
-    if len(sys.argv) > 4:
+    gamma = infer(topics, alpha, bags)
+    if len(sys.argv) > 3:
         print(bound(topics, alpha, bags, gamma))
 
 

@@ -1,13 +1,14 @@
 """The rows, by group."""
 
-from rows import coherence, forms, likelihood, linking, mentions, scale, text
+from rows import coherence, forms, likelihood, linking, measures, mentions, runs, scale, text
 from rows.products import PRODUCTS
 
 GROUPS = {
     "main": coherence.ROWS + text.ROWS + likelihood.ROWS + linking.ROWS,
+    "models": measures.ROWS + runs.ROWS,
     "best": linking.BEST,
     "mentions": mentions.ROWS,
-    "threads": forms.THREADS + mentions.THREADS,
+    "threads": forms.THREADS + measures.THREADS + runs.THREADS + mentions.THREADS,
     "inputs": forms.INPUTS,
     "scale": scale.ROWS + mentions.SCALE,
 }

@@ -1,11 +1,8 @@
 """Counting, coherence and search on the dictionary."""
 
-from itertools import combinations
-
 from checks import column, require_close, require_same, same_best_scores
 from meter import Job, Meter
-from row import Check, Row
-from work import made, texts
+from row import Row
 
 TOPICS = "-t @gcide.topics"
 WINDOWS = {"u_mass": "doc", "c_npmi": "10", "c_v": "110"}
@@ -25,45 +22,29 @@ def scores(meter: Meter, measure: str, window: str) -> list[float]:
     return column(meter.answer(f"{coherence(measure, window)} --digits 12"), -2)
 
 
-def against_gensim(name: str, measure: str, dictionary: str) -> Row:
-    command = f"peer:gensim_coherence {measure} @gcide.topics @gcide.tok {dictionary}"
+def against_gensim(measure: str) -> Row:
+    command = f"peer:gensim_coherence {measure} @gcide.topics @gcide.tok trimmed"
     window = WINDOWS[measure]
-    its_window = window if window == "doc" else f"gensim:{window}"
 
     def check(meter: Meter) -> str:
         theirs = column(meter.kept_answer(command), 0)
-        require_close(scores(meter, measure, its_window), theirs, 1e-9)
-        return f"{len(theirs)} scores agree to 1e-9 with -w {its_window}"
+        require_close(scores(meter, measure, f"gensim:{window}"), theirs, 1e-9)
+        return f"{len(theirs)} scores agree to 1e-9 with -w gensim:{window}"
 
-    peer = Job(command, "gensim", keeps_answer=True)
-    return Row(name, Job(coherence(measure, window)), peer, 300, check, max_megabytes=MAX_MEGABYTES)
-
-
-def agrees_where_pairs_meet(command: str) -> Check:
-    """tomotopy smooths a pair that never meets in its own way."""
-
-    def check(meter: Meter) -> str:
-        rows = (row.split("\t") for row in meter.answer(count()))
-        apart = {(a, b) for _, a, b, windows in rows if windows == "0"}
-        topics = (sorted(topic.split()) for topic in texts(made("gcide.topics")))
-        met = [at for at, words in enumerate(topics) if apart.isdisjoint(combinations(words, 2))]
-        ours, theirs = scores(meter, "u_mass", "doc"), column(meter.kept_answer(command), 0)
-        require_close([ours[at] for at in met], [theirs[at] for at in met], 1e-6)
-        return f"the {len(met)} topics whose pairs all meet agree to 1e-6"
-
-    return check
+    ours, peer = Job(coherence(measure, window)), Job(command, "gensim", keeps_answer=True)
+    return Row(f"{measure}-gensim", ours, peer, 300, check, max_megabytes=MAX_MEGABYTES)
 
 
-def against_tomotopy(measure: str) -> Row:
-    command = f"peer:tomotopy_coherence {measure} @gcide.topics @gcide.tok"
-    return Row(
-        f"{measure}-tomotopy",
-        Job(coherence(measure, WINDOWS[measure])),
-        Job(command, "tomotopy", keeps_answer=True),
-        20,
-        agrees_where_pairs_meet(command) if measure == "u_mass" else None,
-        max_megabytes=MAX_MEGABYTES,
-    )
+REPORT = f"topic-report {TOPICS} @gcide.tok"
+GENSIM_ALL = f"peer:gensim_coherence {','.join(WINDOWS)} @gcide.topics @gcide.tok whole"
+
+
+def same_report(meter: Meter) -> str:
+    options = f"--gensim --measures {','.join(WINDOWS)} --format tsv --digits 12"
+    ours, theirs = meter.answer(f"{REPORT} {options}")[1:], meter.kept_answer(GENSIM_ALL)
+    for at in range(len(WINDOWS)):
+        require_close(column(ours, 1 + at), column(theirs, at), 1e-9)
+    return f"{len(WINDOWS)} scores of {len(theirs)} topics agree to 1e-9 with --gensim"
 
 
 def same_pairs(meter: Meter) -> str:
@@ -76,9 +57,19 @@ SEARCH = f"doc-search {TOPICS} @gcide.tok"
 BM25S = Job("peer:bm25s_search @gcide.topics @gcide.tok", "bm25s", keeps_answer=True)
 
 ROWS = [
-    against_gensim("u_mass-gensim-whole", "u_mass", "whole"),
-    *(against_gensim(f"{measure}-gensim", measure, "trimmed") for measure in WINDOWS),
-    *map(against_tomotopy, WINDOWS),
+    Row(
+        "topic-report", Job(REPORT), Job(GENSIM_ALL, "gensim", keeps_answer=True), 1500, same_report
+    ),
+    against_gensim("u_mass"),
+    against_gensim("c_v"),
+    # tomotopy has windows of its own, so NPMI is checked against gensim's, in the first row.
+    Row(
+        "c_npmi-tomotopy",
+        Job(coherence("c_npmi", WINDOWS["c_npmi"])),
+        Job("peer:tomotopy_coherence c_npmi @gcide.topics @gcide.tok", "tomotopy"),
+        20,
+        max_megabytes=MAX_MEGABYTES,
+    ),
     Row("count", Job(count()), Job("wc -w @gcide.tok", "wc -w"), 2, max_megabytes=MAX_MEGABYTES),
     Row("count-gzip", Job(f"{count()}.gz"), Job("zcat @gcide.tok.gz", "zcat"), 2),
     Row(

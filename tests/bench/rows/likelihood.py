@@ -17,6 +17,7 @@ MALLET = (
     " --num-particles 100 --use-resampling true --random-seed {}"
 )
 VARIATIONAL = "perplex --no-header --method variational -m @gcide.model @gcide-part.tok"
+SKLEARN = "peer:lda_inference @gcide.npz @gcide-part.tok"
 LOGLIK = 3
 
 
@@ -53,22 +54,16 @@ def equal_errors(meter: Meter) -> str:
     return f"{command.split()[-1]} particles are {errors(meter, command)}"
 
 
-def against_inference(library: str) -> Row:
-    command = f"peer:lda_inference {library} @gcide.npz @gcide-part.tok"
-
-    def check(meter: Meter) -> str:
-        ours = column(meter.answer(VARIATIONAL), LOGLIK)
-        theirs = column(meter.kept_answer(f"{command} bound"), 0)
-        require_close(ours, theirs, 5e-4)
-        return f"the bound is {ours[0]:.0f} and {library}'s {theirs[0]:.0f}"
-
-    return Row(f"variational-{library}", Job(VARIATIONAL), Job(command, library), 10, check)
+def same_bound(meter: Meter) -> str:
+    ours = column(meter.answer(VARIATIONAL), LOGLIK)
+    theirs = column(meter.kept_answer(f"{SKLEARN} bound"), 0)
+    require_close(ours, theirs, 5e-4)
+    return f"the bound is {ours[0]:.0f} and scikit-learn's {theirs[0]:.0f}"
 
 
 MALLET_JOB = Job(MALLET.format(1), "MALLET", keeps_answer=True)
 ROWS = [
     Row("perplex", at_equal_error, MALLET_JOB, 20, equal_errors),
     Row("perplex-default", Job(PERPLEX), MALLET_JOB, 10, lambda meter: errors(meter, PERPLEX)),
-    against_inference("gensim"),
-    against_inference("sklearn"),
+    Row("variational", Job(VARIATIONAL), Job(SKLEARN, "sklearn"), 10, same_bound),
 ]

@@ -56,7 +56,9 @@ ROWS = [
     against(
         "exclusivity", EXCLUSIVITY, Job("peer:scipy_exclusivity @gcide.npz @gcide.topics", "SciPy")
     ),
-    against("emb-coherence", EMBEDDING, Job(f"peer:gensim_vectors @gcide.vectors {MANY}", "gensim")),
+    against(
+        "emb-coherence", EMBEDDING, Job(f"peer:gensim_vectors @gcide.vectors {MANY}", "gensim")
+    ),
     Row(
         "doc-topics",
         Job(DOC_TOPICS),

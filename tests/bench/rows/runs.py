@@ -50,10 +50,15 @@ def on_two_threads(name: str, command: str) -> Row:
     return Row(f"threads-{name}", two, one, 1.7, same_bytes(two, one), "1 thread")
 
 
+def report_of(folder: str) -> Job:
+    return Job(f"topic-report --summary -t @{folder} @gcide.tsv")
+
+
 ROWS = [
+    Row("20-runs", report_of("20.runs"), report_of("1.runs"), 1 / 5, label="one run"),
     alignment("topic-align", "run", 2),
     alignment("topic-align-common", "common", 1),
     Row("stability", Job(SUMMARY), Job(SUMMARY_PEER, "SciPy"), 2, same_summary),
-    Row("label-match", Job(LABELS), Job(LABELS_PEER, "scikit-learn"), 2, same_agreement),
+    Row("label-match", Job(LABELS), Job(LABELS_PEER, "sklearn"), 2, same_agreement),
 ]
 THREADS = [on_two_threads("label-match", LABELS)]
