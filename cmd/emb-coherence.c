@@ -10,7 +10,7 @@ struct scoring {
 static double score(void *context, const struct record *topic, const struct strtab *words)
 {
     struct scoring *scoring = context;
-    return emb_coherence_explained(scoring->vectors, words, topic->at, &scoring->unscored);
+    return emb_coherence_score(scoring->vectors, words, topic->at, &scoring->unscored);
 }
 
 int main(int argc, char **argv)

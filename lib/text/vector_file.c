@@ -227,12 +227,14 @@ static void refuse_other_formats(struct source *source)
     sniff_source(source);
 }
 
-void vector_file_open(struct vector_file *file, const char *path, struct strtab *keys)
+void vector_file_open(struct vector_file *file, const char *path, bool keep_case,
+                      struct strtab *keys)
 {
     struct source *source = source_open(path);
     refuse_other_formats(source);
     *file = (struct vector_file){.name = source_name(source), .input = rereader_new(source)};
     struct scan scan = {.file = file, .keys = keys, .at = {file->name, 1}};
+    scan.folder.keep_case = keep_case;
     struct place whole = {file->name, 0};
     uint64_t promised = 0;
     bool has_header = read_header(&scan, &promised);

@@ -16,7 +16,8 @@ struct vector_file {
 };
 
 // Adds the folded keys to the empty `keys`; their numbers there name the vectors.
-void vector_file_open(struct vector_file *file, const char *path, struct strtab *keys);
+void vector_file_open(struct vector_file *file, const char *path, bool keep_case,
+                      struct strtab *keys);
 // False if a value is not a finite number. Thread-safe, with a buffer for each thread.
 bool vector_file_read(const struct vector_file *file, uint32_t key, struct buf *scratch,
                       float *vector);

@@ -85,7 +85,15 @@ def test_emb_coherence_scores_a_topic_whole_or_not_at_all():
     topics = "t\triver WATER river\nt\triver water absent\nt\triver loan nothing\nt\triver\n"
     done = run("emb-coherence -v vectors", topics)
     assert scores(done) == [0.707107, "NA", "NA", "NA"]
-    assert "'absent' and 'nothing' are not among the vectors" in done.err and "fewer than two" in done.err
+    assert (
+        "'absent' and 'nothing' are not in the vectors" in done.err and "fewer than two" in done.err
+    )
     skipping = run("emb-coherence -v vectors --missing skip", topics)
     assert scores(skipping) == [0.707107, 0.707107, 0, "NA"]
     fails("emb-coherence", "with -v", status=2)
+
+
+def test_emb_coherence_prefers_a_words_own_case():
+    Path("vectors").write_text("Apple 1 0 0\napple 0 1 0\npear 0 1 0\nNASA 0 3 4\nNasa 1 0 0\n")
+    topics = "t\tapple pear\nt\tApple pear\nt\tAPPLE Pear\nt\tnasa pear\n"
+    assert scores(run("emb-coherence -v vectors", topics)) == [1, 0, 1, 0.6]

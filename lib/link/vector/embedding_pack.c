@@ -62,7 +62,7 @@ static bool has_checksum(const char *vectors_path, uint64_t checksum)
 {
     struct vector_file file;
     struct strtab keys = {0};
-    vector_file_open(&file, vectors_path, &keys);
+    vector_file_open(&file, vectors_path, false, &keys);
     bool same = file.checksum == checksum;
     vector_file_close(&file);
     strtab_release(&keys);

@@ -188,7 +188,7 @@ void phrase_vectors_load(struct phrase_vectors *phrases, const char *path,
                          const struct string_list *names, bool hold_all, size_t threads,
                          struct name_units *found)
 {
-    vector_file_open(&phrases->file, path, &phrases->units);
+    vector_file_open(&phrases->file, path, false, &phrases->units);
     phrases->dims = phrases->file.dims;
     list_name_units(phrases, names, found);
     hold_vectors(phrases, hold_all, threads);

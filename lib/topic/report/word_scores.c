@@ -107,12 +107,9 @@ void score_by_vectors(struct report_state *report, struct column *column)
     struct strtab words = {0};
     for (size_t row = 0; row < column->values.len; row++) {
         struct place at = report->topics.topics.items[row].at;
-        uint32_t lacking;
         given_words(report, row, &words);
-        column->values.items[row] = emb_coherence_score(vectors, &words, &lacking);
         unscored_next_topic(&unscored);
-        if (lacking != STRTAB_NONE)
-            unscored_add(&unscored, at, strtab_key(&words, lacking), "not in the vectors");
+        column->values.items[row] = emb_coherence_score(vectors, &words, at, &unscored);
     }
     unscored_tell(&unscored, job->missing == MISSING_SKIP ? "it is left out"
                                                           : "no " EMB_COHERENCE_COLUMN

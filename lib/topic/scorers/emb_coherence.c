@@ -7,13 +7,15 @@
 
 struct emb_coherence {
     struct vector_file file;
-    struct strtab keys;
+    struct strtab keys;            // in their own case
+    struct strtab folded;          // the keys that have a capital, in lower case
+    ARRAY(uint32_t) key_of_folded; // the first
     enum missing_words missing;
 };
 
 // What one call of emb_coherence_score works in.
 struct lookup {
-    struct folder folder;
+    struct folder keeping_case, folding;
     struct buf key, scratch;
     float *vector;
 };
@@ -22,7 +24,18 @@ struct emb_coherence *emb_coherence_open(const char *path, enum missing_words mi
 {
     struct emb_coherence *coherence = NEW(struct emb_coherence);
     coherence->missing = missing;
-    vector_file_open(&coherence->file, path, &coherence->keys);
+    vector_file_open(&coherence->file, path, true, &coherence->keys);
+    struct folder folder = {0};
+    struct buf folded = {0};
+    for (uint32_t key = 0; key < coherence->keys.count; key++, folded.len = 0) {
+        struct span spelt = strtab_key(&coherence->keys, key);
+        fold_name(&folder, spelt, &folded);
+        if (!span_equal(buf_span(&folded), spelt) &&
+            strtab_add_new(&coherence->folded, buf_span(&folded)))
+            ARRAY_PUSH(coherence->key_of_folded, key);
+    }
+    folder_release(&folder);
+    buf_release(&folded);
     return coherence;
 }
 
@@ -30,16 +43,32 @@ void emb_coherence_close(struct emb_coherence *coherence)
 {
     vector_file_close(&coherence->file);
     strtab_release(&coherence->keys);
+    strtab_release(&coherence->folded);
+    free(coherence->key_of_folded.items);
     free(coherence);
+}
+
+// The key that is spelt as the word is; else the one in lower case; else the first in any case.
+static uint32_t find_key(const struct emb_coherence *coherence, struct span word,
+                         struct lookup *lookup)
+{
+    lookup->key.len = 0;
+    fold_name(&lookup->keeping_case, word, &lookup->key);
+    uint32_t key = strtab_find(&coherence->keys, buf_span(&lookup->key));
+    if (key != STRTAB_NONE)
+        return key;
+    lookup->key.len = 0;
+    fold_name(&lookup->folding, word, &lookup->key);
+    key = strtab_find(&coherence->keys, buf_span(&lookup->key));
+    uint32_t other = strtab_find(&coherence->folded, buf_span(&lookup->key));
+    return key == STRTAB_NONE && other != STRTAB_NONE ? coherence->key_of_folded.items[other] : key;
 }
 
 // Reads the word's vector, and returns its length; 0 if there is none.
 static double read_vector(const struct emb_coherence *coherence, struct span word,
                           struct lookup *lookup)
 {
-    lookup->key.len = 0;
-    fold_name(&lookup->folder, word, &lookup->key);
-    uint32_t key = strtab_find(&coherence->keys, buf_span(&lookup->key));
+    uint32_t key = find_key(coherence, word, lookup);
     if (key == STRTAB_NONE)
         return 0;
     if (!vector_file_read(&coherence->file, key, &lookup->scratch, lookup->vector))
@@ -51,16 +80,16 @@ static double read_vector(const struct emb_coherence *coherence, struct span wor
 }
 
 double emb_coherence_score(const struct emb_coherence *coherence, const struct strtab *words,
-                           uint32_t *lacking)
+                           struct place at, struct unscored *unscored)
 {
     size_t dims = coherence->file.dims;
-    struct lookup lookup = {.vector = alloc_aligned(dims, sizeof(float))};
+    struct lookup lookup = {.keeping_case.keep_case = true,
+                            .vector = alloc_aligned(dims, sizeof(float))};
     double *earlier = NEW_ARRAY(double, dims), cosines = 0, found = 0;
-    uint32_t first_lacking = STRTAB_NONE;
     for (uint32_t i = 0; i < words->count; i++) {
         double length = read_vector(coherence, strtab_key(words, i), &lookup);
         if (length == 0) {
-            first_lacking = MIN(first_lacking, i);
+            unscored_add(unscored, at, strtab_key(words, i), "not in the vectors");
             continue;
         }
         // A unit vector's product with the sum of the earlier ones is the sum of its cosines.
@@ -71,25 +100,16 @@ double emb_coherence_score(const struct emb_coherence *coherence, const struct s
         }
         found++;
     }
-    folder_release(&lookup.folder);
+    folder_release(&lookup.keeping_case);
+    folder_release(&lookup.folding);
     buf_release(&lookup.key);
     buf_release(&lookup.scratch);
     free(lookup.vector);
     free(earlier);
-    if (lacking)
-        *lacking = first_lacking;
-    bool has_score = first_lacking == STRTAB_NONE || coherence->missing == MISSING_SKIP;
-    return has_score && found > 1 ? cosines / (found * (found - 1) / 2) : NAN;
-}
-
-double emb_coherence_explained(const struct emb_coherence *coherence, const struct strtab *words,
-                               struct place at, struct unscored *unscored)
-{
-    uint32_t lacking;
-    double score = emb_coherence_score(coherence, words, &lacking);
-    if (lacking != STRTAB_NONE)
-        unscored_add(unscored, at, strtab_key(words, lacking), "not among the vectors");
-    if (isnan(score) && (lacking == STRTAB_NONE || coherence->missing == MISSING_SKIP))
-        unscored_add(unscored, at, SPAN(""), "has fewer than two words with a vector");
-    return score;
+    if (found < words->count && coherence->missing != MISSING_SKIP)
+        return NAN;
+    if (found > 1)
+        return cosines / (found * (found - 1) / 2);
+    unscored_add(unscored, at, SPAN(""), "has fewer than two words with a vector");
+    return NAN;
 }

@@ -10,11 +10,7 @@
 struct emb_coherence *emb_coherence_open(const char *path, enum missing_words missing);
 void emb_coherence_close(struct emb_coherence *coherence);
 
-// Words are looked up folded, and a vector of zeros counts as none. NaN with fewer than two words
-// to score. Unless it is NULL, `lacking` gets the place in `words` of the first word that has no
-// vector, or STRTAB_NONE.
+// A word's own case is preferred, and a vector of zeros counts as none. NaN with fewer than two
+// words to score. `unscored` gets whatever keeps the topic from a whole score.
 double emb_coherence_score(const struct emb_coherence *coherence, const struct strtab *words,
-                           uint32_t *lacking);
-// The same, adding to `unscored` whatever keeps the topic from a whole score.
-double emb_coherence_explained(const struct emb_coherence *coherence, const struct strtab *words,
-                               struct place at, struct unscored *unscored);
+                           struct place at, struct unscored *unscored);
