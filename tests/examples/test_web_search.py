@@ -92,10 +92,10 @@ def test_brave_is_not_asked_past_its_last_page(mock):
 
 def test_words_and_titles_stay_text(mock):
     mock.serve("searxng", ["tab\there\nand \\n $(id)", None])
-    topics = "topic\twords\r\n$(id) \\t\t!!g -café x&format=csv café 北京 New_York unused\r\n"
-    hits = rows(run(mock.command("searxng", "-H -n 5"), topics, env=ENV).out)
+    topics = "topic\twords\r\n$(id) \\t\t!!g -café x&format=csv café café 北京 New_York C++ z\r\n"
+    hits = rows(run(mock.command("searxng", "-H -n 7"), topics, env=ENV).out)
     assert mock.requests[0][1] == {
-        "q": "g café x format csv 北京 new york",
+        "q": "g café x format csv café 北京 new york c++",
         "format": "json",
         "pageno": "1",
     }
