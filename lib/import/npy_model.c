@@ -5,7 +5,7 @@
 #include "io/npy.h"
 #include "run/map.h"
 #include "topic/model/prior.h"
-#include "topic/model/saved_object.h"
+#include "topic/words/saved_object.h"
 
 enum {
     TASK_WORDS = 8 << 10 // what a task prints stays in the cache

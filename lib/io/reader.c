@@ -128,11 +128,6 @@ size_t reader_field(const struct reader *reader, const char *option, const char 
     return table_form_field(reader->first_form, option, field);
 }
 
-bool reader_lacks_last_newline(const struct reader *reader)
-{
-    return lines_lack_last_newline(reader->lines);
-}
-
 const char *reader_name(const struct reader *reader)
 {
     return lines_name(reader->lines);

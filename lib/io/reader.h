@@ -19,8 +19,6 @@ const struct record *reader_header(const struct reader *reader);
 // It is not used up. With `keep_blank` it is NULL too if the input starts with a blank line.
 const struct record *reader_first(const struct reader *reader);
 
-// At the end of the input.
-bool reader_lacks_last_newline(const struct reader *reader);
 // The name of the file being read.
 const char *reader_name(const struct reader *reader);
 // The position from 0, once the columns have moved, of the field that `option` gave by name or by

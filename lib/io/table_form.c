@@ -46,7 +46,13 @@ static bool has_known_names(const struct stream *stream, struct span row)
     for (struct span rest = row, cell; given && span_split(&rest, '\t', &cell);)
         if (span_equal_nocase(column_name(cell), span_of(given)))
             return true;
-    return !stream->as_text && sniff_is_header(stream->kind, row, '\t');
+    struct span rest = row, last = span_cut_last(&rest, '\t');
+    if (stream->in_order && is_label_name(column_name(last)) &&
+        is_label_name(column_name(span_cut_last(&rest, '\t'))))
+        return true;
+    // No scored topic passes for a header, however many of the names are unusual.
+    enum stream_kind kind = stream->scored ? STREAM_DOCUMENTS : stream->kind;
+    return !stream->as_text && sniff_is_header(kind, row, '\t');
 }
 
 // Candidates and hits have a rank in each row.
@@ -195,7 +201,8 @@ static void read_topics(struct table_form *form, struct lines **lines, const str
         follow_plan(form, *lines, is_header);
     else
         form->plan.order.len = lines_layout(*lines)->unquote = 0;
-    *lines = topic_stage(*lines, &form->plan, is_numbered ? row : NULL);
+    if (!stream->scored || !form->plan.text_is_picked)
+        *lines = topic_stage(*lines, &form->plan, is_numbered ? row : NULL);
     keep_first(form, *lines, is_header);
     if (!is_header || form->plan.text_is_picked)
         return;

@@ -44,12 +44,12 @@ void respeller_read(struct respeller *respeller, struct span text)
     for (struct span rest = buf_span(&respeller->split), token;
          span_next_word(&rest, ' ', &token);) {
         struct span letters = find_letters(at, token);
-        ARRAY_PUSH(respeller->raw, (struct raw_token){.letters = letters, .token = token});
+        ARRAY_PUSH(respeller->raw, (struct written_token){.letters = letters, .token = token});
         at = span_end(letters);
     }
     tokenizer_blank_stop_runs(respeller->tokenizer, &respeller->split);
     for (size_t i = 0; i < respeller->raw.len; i++) {
-        struct raw_token *raw = &respeller->raw.items[i];
+        struct written_token *raw = &respeller->raw.items[i];
         size_t start = respeller->results.len;
         raw->is_whole = tokenize_token(respeller->tokenizer, raw->token, &respeller->results);
         raw->result_end = respeller->results.len;
@@ -62,7 +62,7 @@ void respeller_read(struct respeller *respeller, struct span text)
 static struct span gap_before(const struct respeller *respeller, size_t next)
 {
     struct span folded = buf_span(&respeller->splitter.folded);
-    const struct raw_token *raw = respeller->raw.items;
+    const struct written_token *raw = respeller->raw.items;
     return span_between(next ? span_end(raw[next - 1].letters) : folded.data,
                         next < respeller->raw.len ? raw[next].letters.data : span_end(folded));
 }
@@ -121,7 +121,7 @@ static bool joins_next(const struct respeller *respeller, size_t token, enum res
     if (token + 1 == respeller->raw.len || !(how & (RESPELL_JOINED | RESPELL_SIGNED)))
         return false;
     struct span gap = gap_before(respeller, token + 1);
-    const struct raw_token *raw = respeller->raw.items + token;
+    const struct written_token *raw = respeller->raw.items + token;
     if (!gap.len || has_space(gap) || is_lone_letter(&respeller->splitter, raw[0].letters) ||
         is_lone_letter(&respeller->splitter, raw[1].letters))
         return false;
@@ -146,7 +146,7 @@ size_t respeller_add_form(const struct respeller *respeller, size_t first, enum 
     if (how == RESPELL_SIGNED)
         buf_add(out, signs_before(respeller, first));
     for (size_t token = first;; token++) {
-        const struct raw_token *raw = &respeller->raw.items[token];
+        const struct written_token *raw = &respeller->raw.items[token];
         struct span letters = raw->token.data[0] == '_' ? raw->letters : raw->token;
         if (how & RESPELL_BARE)
             add_without_accents(out, letters);
@@ -161,7 +161,7 @@ size_t respeller_add_form(const struct respeller *respeller, size_t first, enum 
 
 struct span respeller_tokens(struct respeller *respeller, enum respelling how)
 {
-    const struct raw_token *raw = respeller->raw.items;
+    const struct written_token *raw = respeller->raw.items;
     struct buf *text = &respeller->text, *form = &respeller->form;
     text->len = respeller->tokens.len = 0;
     for (size_t first = 0, end; first < respeller->raw.len; first = end) {

@@ -12,7 +12,7 @@ enum respelling {
 };
 
 // A token of the text, before any is dropped.
-struct raw_token {
+struct written_token {
     struct span letters; // in the folded text
     struct span token;   // as it was split; all '_' in a run of stop words
     size_t result_end;   // in `results`, where it starts at the end of the one before
@@ -30,7 +30,7 @@ struct respeller {
     struct tokenizer *tokenizer;
     struct splitter splitter;
     // Of the text last read:
-    ARRAY(struct raw_token) raw;
+    ARRAY(struct written_token) raw;
     struct buf split, results; // its tokens before and after the rules
     uint32_t kept;
     // Of the last respelling:

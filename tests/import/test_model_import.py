@@ -179,7 +179,8 @@ def test_npy_names_an_earlier_failure():
 )
 def test_saved_objects_are_named(start, named):
     Path("saved").write_bytes(start)
-    for command in "top-words", "to-tsv npy --vocab words", "to-tsv npy weights.npy --vocab":
+    readers = "top-words", "topic-report words -t"
+    for command in *readers, "to-tsv npy --vocab words", "to-tsv npy weights.npy --vocab":
         fails(f"{command} saved", "numpy.save(", named)
 
 

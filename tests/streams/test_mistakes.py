@@ -55,8 +55,9 @@ def test_two_measures_are_not_one():
 
 def test_counts_that_may_be_cut_within_their_total():
     scoring = "cooc-count -t topics.tsv tokens | head -c -{} | umass -t topics.tsv"
-    whole, cut = run(scoring.format(0)), run(scoring.format(1))
-    assert cut.out == whole.out and "no newline" in cut.err and not whole.err
+    assert not run(scoring.format(0)).err
+    fails(scoring.format(1), "cut off")
+    fails(scoring.format(2), "cut off")
 
 
 def test_a_dense_model_that_is_cut_off():
@@ -91,8 +92,9 @@ def test_a_vocabulary_with_numbers_or_quotes(form):
 
 
 def test_a_number_taken_as_the_title():
-    done = run("doc-search -t topics.tsv", "Rivers\t17\triver water\n")
-    assert "'17' is taken as the title" in done.err
+    Path("one").write_text("river water\n")
+    done = run("doc-search -t one | title-match -n 2", "River\t17\triver water\n")
+    assert done.out == "NA\triver water\n" and "numbers for titles" in done.err
 
 
 def test_documents_of_one_length_are_not_taken_for_topics():

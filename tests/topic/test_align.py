@@ -126,6 +126,11 @@ def test_label_match_takes_a_header_and_needs_two_fields():
     fails("label-match", ":1: the row needs a class", stdin="a\nb\n")
 
 
+@pytest.mark.parametrize("names", ["class\tcluster", "label\ttopic"])
+def test_label_match_knows_a_usual_header(names):
+    assert label_match(f"{names}\na\t0\nb\t1\n")[0] == [2, 1, 1, 1, 1]
+
+
 def test_label_match_reads_csv_and_moves_no_column():
     Path("rows.csv").write_text('text,label,cluster\nx,"a, b",0\ny,"a, b",0\nz,c,1\n')
     assert label_match("", "rows.csv")[0] == [3, 1, 1, 1, 1]

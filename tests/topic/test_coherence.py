@@ -106,6 +106,19 @@ def test_one_writer_feeds_both_inputs(pipe, copies):
     assert run(f"mkfifo fifo other; timeout 60 bash -c '{pipe}'").out == wanted
 
 
+def test_many_missing_scores_get_one_short_message():
+    done = scored(NPMI, "\n".join(f"{n}\ta b absent{n}" for n in range(100)))
+    assert scores(done) == ["NA"] * 100 and done.err.count("\n") == 1 and len(done.err) < 200
+    assert "100 topics" in done.err and "stem" not in done.err and "tokenize" not in done.err
+
+
+@pytest.mark.parametrize("word", ["c++", "c#", "#c"])
+def test_word_that_would_lose_a_sign(word):
+    corpus = run("tokenize", f"{word} java\n{word} java\nc python\n").out
+    done = scored(NPMI, run("tokenize --topics", f"{word} java\n").out, corpus)
+    assert scores(done) == ["NA"] and "sign" in done.err and "--topics" not in done.err
+
+
 def test_phrase():
     corpus = "new york city\nnew york city\nold town\n"
     assert scores(scored(NPMI, "new_york city", corpus)) == near(1)
@@ -185,8 +198,10 @@ def test_reference_scores():
         "pmi_median_smooth1": "pmi --smooth 1",
         "pmi_median_w10": "pmi -w 10",
         "c_npmi_doc": f"{NPMI} -w doc",
-        **{f"gensim_{name}": f"{TOOLS[name]} -w gensim:{SLIDING[name]}"
-            for name in ("c_uci", "c_npmi", "c_v")},
+        **{
+            f"gensim_{name}": f"{TOOLS[name]} -w gensim:{SLIDING[name]}"
+            for name in ("c_uci", "c_npmi", "c_v")
+        },
     }
     names, *table = rows(data("topic/expected/nsf-scores.tsv").read_text())
     assert set(names) - set(commands) == {"topic", "loglik"}
@@ -276,7 +291,8 @@ def test_counts_made_for_other_topics():
         ("doc\ta\t\t1.23457e+06\n", "plain digits"),
         ("doc\t\tb\t1\n", "not a row of counts"),
         ("doc\ta\ta\t1\n", "itself"),
-        ("doc\ta\t\t30\ndoc\t\t\t4", "more windows than there are"),
+        ("doc\ta\t\t30\ndoc\t\t\t4\n", "more windows than there are"),
+        ("doc\ta\t\t3\ndoc\t\t\t4", "cut off"),
         ("doc\ta\t\t1\ndoc\tb\t\t1\ndoc\ta\tb\t2\ndoc\t\t\t4\n", "together than alone"),
         ("doc\ta\t\t1\ndoc\ta\tb\t1\ndoc\t\tall\t4\n", "0 rows for 'b'"),
     ],
@@ -286,7 +302,7 @@ def test_damaged_counts(counts, words):
 
 
 def test_counts_as_a_spreadsheet_saves_them():
-    counts = "\ufeffDoc\tb\ta\t2\r\n\t\t\t\r\ndoc\tb\t\t 2\r\ndoc\ta\t\t3\r\ndoc\t\t\t4"
+    counts = "\ufeffDoc\tb\ta\t2\r\n\t\t\t\r\ndoc\tb\t\t 2\r\ndoc\ta\t\t3\r\ndoc\t\t\t4\r\n"
     assert scores(run("pmi -t <(echo a b)", counts)) == near(0.287682)
 
 

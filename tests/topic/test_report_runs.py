@@ -152,3 +152,13 @@ def test_threads_share_the_counts_of_very_many_pairs():
     count = "cooc-count -t topics -n 400 -w doc,20 text"
     one = run(f"{count} -j1").stdout
     assert one.count(b"\n") > 2**19 and run(f"{count} -j4").stdout == one
+
+
+def test_no_digit_depends_on_the_variant_of_libm():
+    for seed in range(4):
+        write_model(f"runs/m{seed % 2}-seed{seed}.tsv", seed)
+    measures = "--measures c_npmi,c_v,c_uci,c_p,pmi,umass,u_mass,exclusivity,irbo"
+    report = f"{REPORT} -m runs --labels 1 --heldout corpus --reference corpus {measures}"
+    command = f"{report} corpus; {report} --summary corpus"
+    without_fma = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2,-FMA4"}
+    assert run(command, env=without_fma).out == run(command).out

@@ -114,19 +114,21 @@ static uint64_t count_pair(const struct counted_topic *topic, size_t first, size
     return pair == PAIR_NONE ? 0 : counts->of_pair[pair];
 }
 
-static void note_missing(const struct counted_topic *topic, struct span word)
+static void add_cause(const struct counted_topic *topic, struct span word, const char *cause)
 {
-    const struct coherence *coherence = topic->coherence;
-    const char *hint = tokenize_hint(word);
-    if (!*hint && coherence->counts->all_pairs && span_find(word, '_'))
-        hint = "; only cooc-count -t finds a phrase by its parts";
-    note_at(topic->at, "%s is not in the corpus, so %s%s", quoted(word).text,
-            coherence->missing == MISSING_SKIP ? "it is left out"
-                                               : "the topic has no score without --missing skip",
-            hint);
+    if (topic->coherence->unscored)
+        unscored_add(topic->coherence->unscored, topic->at, word, cause);
 }
 
-// Looks the words up, and notes whatever keeps the topic from a score. Free `words`.
+static void add_missing(const struct counted_topic *topic, struct span word)
+{
+    if (topic->coherence->counts->all_pairs && span_find(word, '_'))
+        add_cause(topic, word, "not one token of the corpus (cooc-count -t finds phrases)");
+    else if (topic->coherence->unscored)
+        add_cause(topic, word, missing_cause(word));
+}
+
+// Looks the words up, and tells whatever keeps the topic from a score. Free `words`.
 static struct counted_topic count_topic(const struct coherence *coherence,
                                         const struct strtab *words, struct place at)
 {
@@ -136,15 +138,15 @@ static struct counted_topic count_topic(const struct coherence *coherence,
     for (uint32_t i = 0; words->count > 1 && i < words->count; i++) {
         struct counted_word word = count_word(&topic, strtab_key(words, i));
         topic.missing += !word.count;
-        if (!word.count && !coherence->quiet)
-            note_missing(&topic, word.text);
+        if (!word.count)
+            add_missing(&topic, word.text);
         if (word.count || coherence->missing != MISSING_SKIP)
             topic.words[topic.len++] = word;
     }
-    if (topic.len < 2 && !coherence->quiet)
-        note_at(at, "the topic has fewer than two words%s, so it has no score%s",
-                topic.missing ? " in the corpus" : "",
-                words->count == 1 ? tokenize_hint(strtab_key(words, 0)) : "");
+    if (topic.len < 2)
+        add_cause(&topic, SPAN(""),
+                  topic.missing ? "has fewer than two words in the corpus"
+                                : "has fewer than two words");
     return topic;
 }
 
@@ -152,6 +154,8 @@ static struct counted_topic count_topic(const struct coherence *coherence,
 static double select_rank(double *values, size_t count, size_t rank)
 {
     for (size_t low = 0, high = count; high - low > 1;) {
+        // Split the range into values below, equal to and above the pivot, and keep the rank's
+        // part.
         double pivot = values[rank];
         size_t below = low, above = high;
         for (size_t at = low; at < above;) {
@@ -185,6 +189,7 @@ static double mean_cosine(const struct counted_topic *topic, const double *terms
         double own, sum, square, dot; // `sum` is also the word's coordinate in the sum of all
     } *rows = NEW_ARRAY(struct vector, topic->len);
     double windows = (double)topic->coherence->counts->windows, sum_square = 0, cosines = 0;
+    // Each vector's sum and squared length. A pair's term is a coordinate of both its words'.
     const double *term = terms;
     for (size_t m = 0; m < topic->len; m++) {
         double count = (double)topic->words[m].count, own = npmi(count, count, count, windows);
@@ -194,6 +199,7 @@ static double mean_cosine(const struct counted_topic *topic, const double *terms
             rows[l].sum += *term, rows[l].square += *term * *term;
         }
     }
+    // Each vector's product with the sum of all, and that sum's squared length.
     term = terms;
     for (size_t m = 0; m < topic->len; m++) {
         sum_square += rows[m].sum * rows[m].sum;
@@ -206,8 +212,8 @@ static double mean_cosine(const struct counted_topic *topic, const double *terms
     for (size_t m = 0; m < topic->len; m++)
         cosines += rows[m].dot / sqrt(rows[m].square * sum_square);
     free(rows);
-    if (isnan(cosines) && !topic->coherence->quiet)
-        note_at(topic->at, "the words' vectors sum to zero, so the topic has no score");
+    if (isnan(cosines))
+        add_cause(topic, SPAN(""), "has words whose vectors sum to zero");
     return cosines / (double)topic->len;
 }
 
@@ -215,6 +221,7 @@ static double score_topic(const struct counted_topic *topic)
 {
     const struct coherence *coherence = topic->coherence;
     double *terms = NEW_ARRAY(double, topic->len *(topic->len - 1) / 2), score = 0;
+    // The lower triangle, row by row: word m with each better-ranked word l.
     size_t pairs = 0;
     for (size_t m = 1; m < topic->len; m++)
         for (size_t l = 0; l < m; l++)
@@ -226,9 +233,6 @@ static double score_topic(const struct counted_topic *topic)
         score = mean_cosine(topic, terms);
     else if (coherence->measure != MEASURE_UMASS)
         score /= (double)pairs;
-    else if (topic->missing && !coherence->quiet)
-        note_at(topic->at, "the sum is over %zu words, so it is not comparable with a longer one's",
-                topic->len);
     free(terms);
     return score;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "topic/count/counts.h"
+#include "topic/words/unscored.h"
 
 enum coherence_measure {
     MEASURE_UMASS,
@@ -24,15 +25,15 @@ struct coherence {
     enum coherence_measure measure;
     const struct counts *counts;
     enum missing_words missing;
-    double smooth; // added to each pair's count
-    bool quiet;    // no notes, as when another measure has given the same ones
+    double smooth;             // added to each pair's count
+    struct unscored *unscored; // gets the causes of missing scores, unless it is NULL
 };
 
 const char *coherence_name(enum coherence_measure measure);
 // The window that the measure is defined with.
 struct window coherence_window(enum coherence_measure measure);
 
-// NaN, with a note at `at`, if there is none. Fails if the counts were made for other topics.
+// NaN if there is none. Fails if the counts were made for other topics.
 double coherence_score(const struct coherence *coherence, const struct strtab *words,
                        struct place at);
 
@@ -46,7 +47,7 @@ struct scored_pair {
     double score; // NaN if a word is not in the corpus
 };
 
-// Gives each pair of a topic, in the order of its words, with notes and failures as above.
+// Gives each pair of a topic, in the order of its words, with causes and failures as above.
 void coherence_each_pair(const struct coherence *coherence, const struct strtab *words,
                          struct place at,
                          void (*take)(void *context, const struct scored_pair *pair),

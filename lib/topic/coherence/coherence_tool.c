@@ -44,7 +44,9 @@ void coherence_run(struct coherence_job job, const struct cli *cli)
     if (!job.all_pairs)
         scorer_expect_topics(cli, job.topics);
     counts_read(cli_stream(cli, STREAM_TABLE, job.counts), chosen_window(&job), &counts, &keys);
+    struct unscored unscored = UNSCORED_INIT;
     job.coherence.counts = &counts;
+    job.coherence.unscored = &unscored;
     struct scorer scorer = {
         .column = coherence_name(job.coherence.measure),
         .top_words = job.top_words,
@@ -59,6 +61,11 @@ void coherence_run(struct coherence_job job, const struct cli *cli)
         list_topic_pairs(&listing, cli_topics(cli, job.topics), cli->threads);
     else
         scorer_run(&scorer, cli, job.topics);
+    bool skipping = job.coherence.missing == MISSING_SKIP;
+    if (skipping && scorer.is_sum && !job.pairs)
+        unscored_tell(&unscored,
+                      "it is left out, so the sum is not comparable with a longer one's");
+    unscored_explain(&unscored, skipping);
     counts_release(&counts);
     count_keys_release(&keys);
 }

@@ -166,8 +166,8 @@ void cooc_count(struct cooc_counter *counter, struct span tokens)
 
 void cooc_count_hits(struct cooc_counter *counter, struct document_hits document)
 {
-    count_piece(counter,
-                &(struct piece){document.hits, document.count, document.count, 0, document.tokens, true});
+    count_piece(counter, &(struct piece){document.hits, document.count, document.count, 0,
+                                         document.tokens, true});
 }
 
 void cooc_merge(struct cooc *cooc, struct cooc_counter *counter)

@@ -7,9 +7,9 @@
 
 struct pair_plan {
     struct count_keys keys;
-    uint32_t *key_of_word; // by word of the topic set: its number in `keys`
+    uint32_t *key_of_word;   // by word of the topic set: its number in `keys`
     struct pair_lists lists; // of words by their numbers in the topic set
-    uint32_t *listed_at; // by pair of `keys`: its place in `lists`
+    uint32_t *listed_at;     // by pair of `keys`: its place in `lists`
 };
 
 void pair_plan_build(struct pair_plan *plan, const struct topic_set *topics);

@@ -54,7 +54,7 @@ static double fetch_weights(struct word_cache *cache, uint32_t word, double *rat
 }
 
 // All but the weights start as zeros.
-static void lay_out(struct bag *bag, size_t topics, size_t words)
+static void lay_out(struct document_bag *bag, size_t topics, size_t words)
 {
     size_t stride = round_up(topics, TOPIC_GROUP);
     size_t per_topic = round_up(topics, LINE_FLOATS), per_word = round_up(words, LINE_FLOATS);
@@ -75,8 +75,8 @@ static void lay_out(struct bag *bag, size_t topics, size_t words)
                                     .weights = bag->memory + vectors};
 }
 
-uint32_t bag_load(struct bag *bag, struct word_cache *cache, const struct word_count *words,
-                  size_t count)
+uint32_t bag_load(struct document_bag *bag, struct word_cache *cache,
+                  const struct word_count *words, size_t count)
 {
     lay_out(bag, cache->model->topics.count, count);
     size_t stride = bag->mixture.stride;
@@ -97,13 +97,13 @@ uint32_t bag_load(struct bag *bag, struct word_cache *cache, const struct word_c
     return STRTAB_NONE;
 }
 
-void bag_release(struct bag *bag)
+void bag_release(struct document_bag *bag)
 {
     free(bag->memory);
     free(bag->ratios.items);
 }
 
-double bag_log_likelihood(const struct bag *bag)
+double bag_log_likelihood(const struct document_bag *bag)
 {
     const struct mixture *mixture = &bag->mixture;
     return bag->log_scale +

@@ -26,7 +26,7 @@ void word_cache_init(struct word_cache *cache, const struct model *model);
 void word_cache_release(struct word_cache *cache);
 
 // Empty when zeroed. It may be filled again and again.
-struct bag {
+struct document_bag {
     struct mixture mixture;
     size_t tokens;
     // Each word's weights are scaled to a best of 1. This puts a log-likelihood right again.
@@ -38,14 +38,14 @@ struct bag {
 
 // The words must be distinct. Returns one of weight 0 in every topic, which spoils the bag, or else
 // STRTAB_NONE.
-uint32_t bag_load(struct bag *bag, struct word_cache *cache, const struct word_count *words,
-                  size_t count);
-void bag_release(struct bag *bag);
+uint32_t bag_load(struct document_bag *bag, struct word_cache *cache,
+                  const struct word_count *words, size_t count);
+void bag_release(struct document_bag *bag);
 
 // The log-likelihood with the mixture's `shares` as the topics' probabilities, after `expect`.
-double bag_log_likelihood(const struct bag *bag);
+double bag_log_likelihood(const struct document_bag *bag);
 
-static inline float *bag_weights(const struct bag *bag, size_t word)
+static inline float *bag_weights(const struct document_bag *bag, size_t word)
 {
     return bag->mixture.weights + word * bag->mixture.stride;
 }

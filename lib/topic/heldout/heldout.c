@@ -81,8 +81,8 @@ static size_t look_up_tokens(struct heldout *heldout, struct span text, struct p
 }
 
 // Makes a bag of every `step`th token from `first` on, as bag_load does.
-static uint32_t fill_bag(struct bag *bag, struct heldout *heldout, size_t first, size_t step,
-                         struct place at)
+static uint32_t fill_bag(struct document_bag *bag, struct heldout *heldout, size_t first,
+                         size_t step, struct place at)
 {
     heldout->words.len = 0;
     for (size_t i = first; i < heldout->tokens.len; i += step) {
@@ -101,14 +101,15 @@ static uint32_t fill_bag(struct bag *bag, struct heldout *heldout, size_t first,
     return bag_load(bag, &heldout->shared->cache, heldout->words.items, heldout->words.len);
 }
 
-static double lower_bound(struct heldout *heldout, struct bag *bag)
+static double lower_bound(struct heldout *heldout, struct document_bag *bag)
 {
     const struct prior *prior = &heldout->shared->model->prior;
     return prior->kind == PRIOR_DIRICHLET ? variational_dirichlet(bag, prior, heldout->centre)
                                           : variational_logistic(bag, prior, heldout->centre);
 }
 
-static struct estimate sample(const struct heldout *heldout, struct bag *bag, uint64_t number)
+static struct estimate sample(const struct heldout *heldout, struct document_bag *bag,
+                              uint64_t number)
 {
     const struct prior *prior = &heldout->shared->model->prior;
     size_t particles = heldout->shared->settings->particles;
@@ -121,7 +122,8 @@ static struct estimate sample(const struct heldout *heldout, struct bag *bag, ui
 
 // Scores `hidden` under the mixture inferred from `seen`: the posterior mean under a Dirichlet
 // prior, and the softmax of the posterior mean under a logistic normal one.
-static double complete(struct heldout *heldout, struct bag *seen, struct bag *hidden)
+static double complete(struct heldout *heldout, struct document_bag *seen,
+                       struct document_bag *hidden)
 {
     bool dirichlet = heldout->shared->model->prior.kind == PRIOR_DIRICHLET;
     lower_bound(heldout, seen);

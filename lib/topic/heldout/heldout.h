@@ -78,9 +78,9 @@ struct heldout {
     struct word_scan scan;
     ARRAY(uint32_t) tokens;
     ARRAY(struct word_count) words;
-    struct bag bag, hidden; // the second is the half that completion scores
-    uint32_t *slots;        // [word]: its place in `words` from 1, while counting; else 0
-    double *centre;         // [topic]: see variational.h
+    struct document_bag bag, hidden; // the second is the half that completion scores
+    uint32_t *slots;                 // [word]: its place in `words` from 1, while counting; else 0
+    double *centre;                  // [topic]: see variational.h
 };
 
 void heldout_init(struct heldout *heldout, struct heldout_model *shared);

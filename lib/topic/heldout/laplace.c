@@ -12,7 +12,7 @@
 
 // The prior's precision plus each token's score times itself. Unlike the Hessian, which it
 // estimates, that is always positive definite.
-static double *information_of(const struct bag *bag, const struct prior *prior)
+static double *information_of(const struct document_bag *bag, const struct prior *prior)
 {
     const float *shares = bag->mixture.shares;
     size_t n = prior->dimensions;
@@ -56,7 +56,7 @@ static void set_row(struct laplace *laplace, const double *root, size_t i)
     }
 }
 
-void laplace_init(struct laplace *laplace, struct bag *bag, const struct prior *prior)
+void laplace_init(struct laplace *laplace, struct document_bag *bag, const struct prior *prior)
 {
     size_t topics = bag->mixture.topics, n = prior->dimensions;
     struct lane_floats *scratch = alloc_aligned(4 * topics, sizeof *scratch);

@@ -7,7 +7,7 @@
 #include "topic/heldout/bag.h"
 
 struct laplace {
-    const struct bag *bag;
+    const struct document_bag *bag;
     const struct prior *prior;
     double *centre; // [topic]
     float *spread;  // [dimension][dimension]
@@ -23,7 +23,7 @@ struct laplace_points {
     double gap[LANES];                // log p(words, x) less the approximation's log-density
 };
 
-void laplace_init(struct laplace *laplace, struct bag *bag, const struct prior *prior);
+void laplace_init(struct laplace *laplace, struct document_bag *bag, const struct prior *prior);
 void laplace_release(struct laplace *laplace);
 
 // Sets the gradient from `x`, and the gap too if asked, which takes much longer.

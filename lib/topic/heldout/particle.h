@@ -16,10 +16,10 @@ struct estimate {
 };
 
 // The particles are rounded up to whole groups, and to at least two.
-struct estimate particle_dirichlet(struct bag *bag, const struct prior *prior, size_t particles,
-                                   struct random *random);
-struct estimate particle_logistic(struct bag *bag, const struct prior *prior, size_t particles,
-                                  struct random *random);
+struct estimate particle_dirichlet(struct document_bag *bag, const struct prior *prior,
+                                   size_t particles, struct random *random);
+struct estimate particle_logistic(struct document_bag *bag, const struct prior *prior,
+                                  size_t particles, struct random *random);
 
 // What a kind of prior supplies. Stage 0 is the approximation, and stage `stages` the posterior.
 struct particle_path {

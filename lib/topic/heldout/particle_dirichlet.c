@@ -50,7 +50,7 @@ static void set_prior(struct sampler *sampler, size_t topic, double strength)
 
 // Splits a word's topics into the likely ones, at least one, and the rest. Returns the sum over all
 // of weight times guide.
-static double split_topics(struct sampler *sampler, const struct bag *bag, size_t word)
+static double split_topics(struct sampler *sampler, const struct document_bag *bag, size_t word)
 {
     size_t topics = sampler->chains.topics, first = sampler->choices.len;
     double total = 0, best = 0, rest = 0;
@@ -75,7 +75,7 @@ static double split_topics(struct sampler *sampler, const struct bag *bag, size_
 }
 
 // Returns the log-normaliser of stage 0.
-static double prepare_words(struct sampler *sampler, const struct bag *bag)
+static double prepare_words(struct sampler *sampler, const struct document_bag *bag)
 {
     double alpha_sum = sampler->prior->alpha_sum;
     double sum = bag->log_scale + portable_log_gamma(alpha_sum) -
@@ -165,7 +165,7 @@ static void copy(void *state, size_t to, size_t from)
         chains->counts[k].lane[to] = chains->counts[k].lane[from];
 }
 
-static struct sampler sampler_new(const struct bag *bag, const struct prior *prior)
+static struct sampler sampler_new(const struct document_bag *bag, const struct prior *prior)
 {
     size_t topics = bag->mixture.topics;
     return (struct sampler){
@@ -204,8 +204,8 @@ static void sampler_release(struct sampler *sampler)
     free(sampler->ratios);
 }
 
-struct estimate particle_dirichlet(struct bag *bag, const struct prior *prior, size_t particles,
-                                   struct random *random)
+struct estimate particle_dirichlet(struct document_bag *bag, const struct prior *prior,
+                                   size_t particles, struct random *random)
 {
     struct sampler sampler = sampler_new(bag, prior);
     variational_dirichlet(bag, prior, sampler.guide);

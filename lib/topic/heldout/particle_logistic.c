@@ -115,8 +115,8 @@ static void move(void *state, size_t stage, struct random *random)
     }
 }
 
-struct estimate particle_logistic(struct bag *bag, const struct prior *prior, size_t particles,
-                                  struct random *random)
+struct estimate particle_logistic(struct document_bag *bag, const struct prior *prior,
+                                  size_t particles, struct random *random)
 {
     size_t n = prior->dimensions;
     struct lane_floats *memory = alloc_aligned(5 * n, sizeof *memory);

@@ -23,8 +23,8 @@ static void extrapolate(struct mixture *mixture, const float *before, float rati
     }
 }
 
-void variational_iterate(struct bag *bag, void (*round)(void *context, struct mixture *mixture),
-                         void *context)
+void variational_iterate(struct document_bag *bag,
+                         void (*round)(void *context, struct mixture *mixture), void *context)
 {
     const struct mixture_kernels *kernels = mixture_kernels();
     struct mixture *mixture = &bag->mixture;
@@ -50,7 +50,7 @@ void variational_iterate(struct bag *bag, void (*round)(void *context, struct mi
     free(before);
 }
 
-double variational_word_terms(const struct bag *bag, double *expected)
+double variational_word_terms(const struct document_bag *bag, double *expected)
 {
     const struct mixture *mixture = &bag->mixture;
     double total = 0;
@@ -69,7 +69,7 @@ static void dirichlet_round(void *alpha, struct mixture *mixture)
     mixture_kernels()->dirichlet_shares(mixture, alpha);
 }
 
-double variational_dirichlet(struct bag *bag, const struct prior *prior, double *centre)
+double variational_dirichlet(struct document_bag *bag, const struct prior *prior, double *centre)
 {
     size_t topics = bag->mixture.topics;
     variational_iterate(bag, dirichlet_round, prior->alpha_floats);

@@ -95,7 +95,7 @@ static void logistic_round(void *context, struct mixture *mixture)
         mixture->shares[k] = (float)portable_exp(fit->mean[k] - top) + MIXTURE_LEAST;
 }
 
-static double bound_of(struct logistic_fit *fit, const struct bag *bag)
+static double bound_of(struct logistic_fit *fit, const struct document_bag *bag)
 {
     const struct prior *prior = fit->prior;
     size_t n = prior->dimensions;
@@ -112,7 +112,7 @@ static double bound_of(struct logistic_fit *fit, const struct bag *bag)
     return bound;
 }
 
-double variational_logistic(struct bag *bag, const struct prior *prior, double *centre)
+double variational_logistic(struct document_bag *bag, const struct prior *prior, double *centre)
 {
     size_t topics = bag->mixture.topics, n = prior->dimensions;
     double *memory = NEW_ARRAY(double, 4 * topics);

@@ -10,8 +10,8 @@ enum {
 #define STILL 1e-10
 
 // One round, from the posterior's parameters to better ones. `work` has room for two strides.
-static void next_round(const struct bag *bag, const double *alpha, const double *from, double *to,
-                       double *work)
+static void next_round(const struct document_bag *bag, const double *alpha, const double *from,
+                       double *to, double *work)
 {
     const struct mixture *mixture = &bag->mixture;
     double *shares = work, *sums = work + mixture->stride, top = -INFINITY;
@@ -26,7 +26,7 @@ static void next_round(const struct bag *bag, const double *alpha, const double 
         to[k] = alpha[k] + shares[k] * sums[k];
 }
 
-void variational_refine(const struct bag *bag, const struct prior *prior, double *centre)
+void variational_refine(const struct document_bag *bag, const struct prior *prior, double *centre)
 {
     size_t topics = bag->mixture.topics, stride = bag->mixture.stride;
     double *work = alloc_aligned(4 * stride, sizeof *work);

@@ -62,31 +62,6 @@ double model_loglik(const struct model *model, uint32_t topic, const struct strt
     return sum;
 }
 
-static uint32_t topic_to_score(const struct model *model, struct span name,
-                               const struct strtab *words, const char *score, struct place at)
-{
-    uint32_t topic = strtab_find(&model->topics, span_trim(name));
-    uint32_t known = model_first_unknown(model, words);
-    if (topic == STRTAB_NONE)
-        note_at(at, "no %s, as %s has no topic %s; the first label names the topic", score,
-                model->name, quoted(name).text);
-    else if (!words->count)
-        note_at(at, "no %s, as the topic has no words", score);
-    else if (known < words->count)
-        note_at(at, "no %s, as %s is not in %s", score, quoted(strtab_key(words, known)).text,
-                model->name);
-    else
-        return topic;
-    return STRTAB_NONE;
-}
-
-double model_topic_loglik(const struct model *model, struct span topic, const struct strtab *words,
-                          struct place at)
-{
-    uint32_t k = topic_to_score(model, topic, words, "loglik", at);
-    return k == STRTAB_NONE ? NAN : model_loglik(model, k, words);
-}
-
 double model_word_ratios(const struct model *model, uint32_t word, double *ratios)
 {
     size_t topics = model->topics.count;

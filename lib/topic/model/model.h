@@ -61,7 +61,3 @@ double model_loglik(const struct model *model, uint32_t topic, const struct strt
 // Fills in p(word | topic) over the largest of them, by the topics' positions, and returns the
 // logarithm of that largest. If that is -inf, `ratios` means nothing.
 double model_word_ratios(const struct model *model, uint32_t word, double *ratios);
-
-// model_loglik for the topic of this name; NaN, with a note, if the model lacks it or a word.
-double model_topic_loglik(const struct model *model, struct span topic, const struct strtab *words,
-                          struct place at);

@@ -3,7 +3,7 @@
 #include "base/portable_math.h"
 #include "run/threads.h"
 #include "topic/model/model_rows.h"
-#include "topic/model/saved_object.h"
+#include "topic/words/saved_object.h"
 
 enum {
     CUT_WORDS_LEAST = 100 // a smaller model may have been typed

@@ -3,7 +3,7 @@
 #include "base/number.h"
 #include "io/python_string.h"
 #include "io/reader.h"
-#include "topic/model/saved_object.h"
+#include "topic/words/saved_object.h"
 
 enum {
     TABLE_LINES_LEAST = 3

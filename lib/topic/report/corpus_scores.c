@@ -61,8 +61,7 @@ static void score_some_topics(void *context, size_t task, size_t thread)
             size_t window = place_window(&windows, report->job, scored.measure);
             struct coherence coherence = {.measure = scored.measure,
                                           .counts = &cooc_counts(scoring->scan->cooc)[window],
-                                          .missing = report->job->missing,
-                                          .quiet = true};
+                                          .missing = report->job->missing};
             scored.column->values.items[row] = coherence_score(&coherence, &words, topic->at);
         }
     }
@@ -94,7 +93,7 @@ static double least_unmet(const struct report_state *report, const struct counts
     struct share {
         double sum, topics;
     } *of_model = NEW_ARRAY(struct share, table->runs_of_model.count);
-    struct coherence unmet = {MEASURE_UNMET, counts, MISSING_SKIP, .quiet = true};
+    struct coherence unmet = {.measure = MEASURE_UNMET, .counts = counts, .missing = MISSING_SKIP};
     struct strtab words = {0};
     for (size_t row = 0; row < set->topics.len; row++) {
         topic_words(topic_line(set, &set->topics.items[row]),

@@ -105,10 +105,10 @@ static void add_series_key(const struct plotter *plotter)
     buf_add(plotter->out, SPAN("</p>\n"));
 }
 
-static struct estimate estimate_of(const struct column *column, size_t row)
+static struct error_bar estimate_of(const struct column *column, size_t row)
 {
-    return (struct estimate){column->values.items[row],
-                             column->models ? column->models[row].sd : NAN};
+    return (struct error_bar){column->values.items[row],
+                              column->models ? column->models[row].sd : NAN};
 }
 
 // A row's labels and words.
@@ -135,8 +135,8 @@ static void plot_against_k(struct plotter *plotter, const struct column *scores)
     const struct sheet *summary = &plotter->table->summary;
     struct plot plot = {plotter->out, AXIS_EMPTY("K"), AXIS_EMPTY(""), .own_x_ticks = true};
     for (size_t row = 0; row < summary->rows; row++) {
-        axis_cover(&plot.x, (struct estimate){place_apart(plotter, row), plotter->length == 0});
-        axis_cover(&plot.x, (struct estimate){plotter->models[row].place, 0});
+        axis_cover(&plot.x, (struct error_bar){place_apart(plotter, row), plotter->length == 0});
+        axis_cover(&plot.x, (struct error_bar){plotter->models[row].place, 0});
         // A column that is not ranked can't be compared by eye either.
         if (!isnan(scores->ranks[row]))
             axis_cover(&plot.y, estimate_of(scores, row));
@@ -159,7 +159,7 @@ static void plot_against_k(struct plotter *plotter, const struct column *scores)
                       (double[]){place_apart(plotter, last - 1), scores->values.items[last - 1]},
                       here, model.series);
         last_of_series[model.series] = row + 1;
-        plot_point(&plot, (struct estimate){here[0], NAN}, estimate_of(scores, row), model.series,
+        plot_point(&plot, (struct error_bar){here[0], NAN}, estimate_of(scores, row), model.series,
                    3.5, tip_of(plotter, summary, row));
     }
     free(last_of_series);

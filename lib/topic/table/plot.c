@@ -31,7 +31,7 @@ static bool can_plot(double value)
     return fabs(value) < PLOTTED_MOST;
 }
 
-void axis_cover(struct axis *axis, struct estimate estimate)
+void axis_cover(struct axis *axis, struct error_bar estimate)
 {
     double error = can_plot(estimate.error) ? estimate.error : 0;
     if (can_plot(estimate.value)) {
@@ -123,7 +123,7 @@ void plot_x_tick(const struct plot *plot, double x, double shown)
                height_of(plot) - BOTTOM + 16, shown);
 }
 
-void plot_point(const struct plot *plot, struct estimate x, struct estimate y, size_t series,
+void plot_point(const struct plot *plot, struct error_bar x, struct error_bar y, size_t series,
                 double radius, struct span tip)
 {
     if (!can_plot(x.value) || !can_plot(y.value))

@@ -12,12 +12,12 @@ struct axis {
 #define AXIS_EMPTY(name) ((struct axis){name, INFINITY, -INFINITY})
 
 // A value and its error, which is NaN if there is none.
-struct estimate {
+struct error_bar {
     double value, error;
 };
 
 // Ignores what is not finite.
-void axis_cover(struct axis *axis, struct estimate estimate);
+void axis_cover(struct axis *axis, struct error_bar estimate);
 
 struct plot {
     struct buf *out;
@@ -36,7 +36,7 @@ double plot_y(const struct plot *plot, double y);
 
 void plot_x_tick(const struct plot *plot, double x, double shown);
 // A dot with error bars in the colour of a series, and `tip` under the pointer.
-void plot_point(const struct plot *plot, struct estimate x, struct estimate y, size_t series,
+void plot_point(const struct plot *plot, struct error_bar x, struct error_bar y, size_t series,
                 double radius, struct span tip);
 void plot_line(const struct plot *plot, const double from[2], const double to[2], size_t series);
 void plot_label(const struct plot *plot, double x, double y, double shown);

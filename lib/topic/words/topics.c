@@ -1,5 +1,7 @@
 #include "topic/words/topics.h"
 
+#include "topic/words/saved_object.h"
+
 void topic_words(struct span text, size_t most, struct strtab *words)
 {
     strtab_clear(words);
@@ -32,7 +34,8 @@ void topic_set_add(struct topic_set *set, struct span labels, struct span text, 
 void topic_set_read(struct topic_set *set, struct stream stream, size_t top_words)
 {
     stream.whole = true;
-    struct reader *reader = reader_open(stream);
+    struct reader *reader =
+        reader_adopt(open_unless_saved_object(stream_first_path(&stream)), stream);
     if (reader_header(reader))
         buf_add(&set->header, reader_header(reader)->line);
     if (reader_names(reader))

@@ -160,7 +160,8 @@ static bool has_unneeded_initial(const struct word_locator *locator, struct span
         uint8_t byte = (uint8_t)piece.data[i];
         if (byte < ' ' || byte >= 0x80)
             return false;
-        initial = is_ascii_digit((char)byte) || (uint8_t)((byte | 0x20) - 'a') < 26 ? byte : initial;
+        initial =
+            is_ascii_digit((char)byte) || (uint8_t)((byte | 0x20) - 'a') < 26 ? byte : initial;
     }
     return !locator->needed_initials[initial | 0x20];
 }

@@ -1,4 +1,4 @@
-#include "topic/model/saved_object.h"
+#include "topic/words/saved_object.h"
 
 enum {
     HEAD_BYTES = 256 // a pickle names its class within these
