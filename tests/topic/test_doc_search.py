@@ -129,7 +129,7 @@ def test_stems_are_mapped_back_for_a_corpus_of_whole_words():
     search = "doc-search -t - words | title-match"
     assert run(search, "galaxi telescop\n").out == "0\tgalaxi telescop\n"
     done = run(f"tokenize --topics --unstem stems | {search}", "galaxi telescop\n")
-    assert done.out == "2\tgalaxy telescope\n"
+    assert done.out == "3\tgalaxy telescope\n"
 
 
 def test_bad_input():
