@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import json
 import re
 from collections import Counter
 from pathlib import Path
@@ -55,6 +56,24 @@ def spreadsheet(out: Path) -> None:
 @recipe("leads.tsv")
 def wikipedia_leads(out: Path) -> None:
     out.write_bytes(gzip.decompress(data("topic/wikipedia/leads.tsv.gz").read_bytes()))
+
+
+@recipe("cirrus.json")
+def search_dump(out: Path) -> None:
+    """Pages as CirrusSearch dumps them, each made of five leads, with wikitext and links."""
+    leads = [line.split("\t") for line in lines(made("leads.tsv"))]
+    with out.open("w", encoding="utf-8") as file:
+        for number, (title, opening) in enumerate(leads[:10_000]):
+            text = " ".join(lead for _, lead in leads[number : number + 5])
+            page = {
+                "namespace": 0,
+                "title": title,
+                "outgoing_link": text.split()[:100],
+                "source_text": text.replace(". ", '.<ref name="a">{{cite}}</ref>\n'),
+                "text": text,
+                "opening_text": opening,
+            }
+            print(json.dumps({"index": {"_id": number}}), json.dumps(page), sep="\n", file=file)
 
 
 @recipe("russian.tsv")

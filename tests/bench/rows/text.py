@@ -40,10 +40,22 @@ def same_records(meter: Meter) -> str:
     return f"the {len(ours)} records are the same"
 
 
+CIRRUS = "to-tsv cirrus @cirrus.json"
+JQ = "jq -r 'select(.namespace == 0) | [.title, .opening_text] | @tsv' @cirrus.json"
+
+
+def same_articles(meter: Meter) -> str:
+    ours = meter.answer(CIRRUS)
+    theirs = (row.replace("\\\\", "\\") for row in meter.kept_answer(JQ))
+    require_same(set(enumerate(ours)), set(enumerate(theirs)))
+    return f"the {len(ours)} articles are the same"
+
+
 ROWS = [
     against_python("tokenize", "leads", "", 25),
     against_python("tokenize-stem", "leads", "english", 25),
     against_python("tokenize-ru", "russian", "", 5),
     against_python("tokenize-ru-stem", "russian", "russian", 5),
     Row("csv", Job(CSV), Job(MILLER, "Miller"), 3, same_records),
+    Row("cirrus", Job(CIRRUS), Job(JQ, "jq"), 3, same_articles),
 ]
