@@ -155,6 +155,7 @@ def test_gold_as_typed(terminology):
         *(f"C01{between}C02\tgout" for between in (",", ";", ", ", " ", " + ", "|-1|", ",NIL,")),
         *(f"{gold}\tataxia" for gold in ("208900", "D001260", "mesh:D001260", "MESH:D001260,-")),
         "MESH:D7\tflu",
+        "OMIM_208900\tataxia",
         "Flu, avian\tavian flu",
         "tmVar:p¦SUB¦V¦¦M;VariantGroup:1\tV158M",
     ]
@@ -194,10 +195,11 @@ def test_a_header_picks_the_columns_of_mentions(mentions, first, second):
 
 
 def test_mentions_with_no_gold_are_not_misses():
-    golds = ["D1", "NA", "NIL", "CUI-less", "-1", "", "-", "-1|-1"]
+    golds = ["D1", "NA", "NIL", "CUI-less", "-1", "", "-", "-1|-1", "nil", "nan", "#N/A"]
     done = run("coverage", "".join(f"{gold}\ta\t1\t1\tD1\ta\n" for gold in golds))
     assert rows(done.out)[1][1] == "1"
-    assert "left out 7 mentions" in done.err
+    assert "left out 10 mentions" in done.err
+    assert column("coverage --per-mention", "status", "nil\ta\t1\t1\tnil\tnil\n") == ["covered"]
 
 
 @pytest.mark.parametrize("match", ["all", "any"])

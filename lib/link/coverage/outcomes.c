@@ -8,6 +8,7 @@
 enum {
     PART_REACHING, // a uint64_t for each threshold
     PART_MENTION,
+    PART_GOLD, // that field of the mention
     PART_FIRST,
     PART_SUSPECTS, // lines of rank⇥id, for the ids that may be gold ones
     PARTS
@@ -24,7 +25,7 @@ struct piece {
 struct list {
     struct piece piece;
     struct buf parts[PARTS];
-    struct strtab gold_words; // see last_word
+    uint64_t gold_endings; // the bits of its words; see ending_bit
 };
 
 struct joiner {
@@ -38,12 +39,6 @@ struct joiner {
 static uint64_t *reaching_of(const struct list *list)
 {
     return (uint64_t *)list->parts[PART_REACHING].data;
-}
-
-static struct span gold_field_of(const struct list *list, const struct outcome_job *job)
-{
-    struct record mention = {.line = buf_span(&list->parts[PART_MENTION])};
-    return record_field(&mention, job->gold_field);
 }
 
 static void list_start(struct list *list, const struct outcome_job *job, struct piece piece,
@@ -62,7 +57,6 @@ static void list_release(struct list *list)
 {
     for (size_t part = 0; part < PARTS; part++)
         buf_release(&list->parts[part]);
-    strtab_release(&list->gold_words);
 }
 
 static void check_falling(struct place at, double score, double previous)
@@ -84,30 +78,32 @@ static void add_score(struct list *list, const struct outcome_job *job, const st
         reaching_of(list)[i] += score >= job->thresholds[i];
 }
 
-static bool is_in_word(char byte)
+static inline bool is_in_word(char byte)
 {
-    return byte != ':' && byte != '|' && byte != '+' && byte != ',' && byte != ';' && byte != ' ';
+    return byte != ':' && byte != '_' && byte != '|' && byte != '+' && byte != ',' && byte != ';' &&
+           byte != ' ';
 }
 
 // However the gold field is split, and whatever prefix it lacks, a gold id ends as one of the
-// field's words does. So an id whose last word is not among those can be passed over.
-static struct span last_word(struct span id)
+// field's words does. This hashes the end of the last word to one of 64 bits, so an id whose bit is
+// not among the field's can be passed over.
+static inline uint64_t ending_bit(struct span id)
 {
     while (id.len && !is_in_word(id.data[id.len - 1]))
         id.len--;
-    size_t start = id.len;
-    while (start && is_in_word(id.data[start - 1]))
-        start--;
-    return span_skip(id, start);
+    unsigned hash = 0;
+    for (size_t back = 1; back <= MIN(id.len, 3) && is_in_word(id.data[id.len - back]); back++)
+        hash = hash * 11 + (uint8_t)id.data[id.len - back];
+    return (uint64_t)1 << hash % 64;
 }
 
-static void set_gold_words(struct strtab *words, struct span field)
+static uint64_t ending_bits(struct span field)
 {
-    strtab_clear(words);
-    for (struct span word; field.len; field.len = (size_t)(word.data - field.data)) {
-        word = last_word(field);
-        strtab_add(words, word);
-    }
+    uint64_t bits = ending_bit(field);
+    for (size_t end = 1; end < field.len; end++)
+        if (!is_in_word(field.data[end]) && is_in_word(field.data[end - 1]))
+            bits |= ending_bit((struct span){field.data, end});
+    return bits;
 }
 
 static void add_row(struct list *list, const struct outcome_job *job, const struct candidate *row,
@@ -118,7 +114,7 @@ static void add_row(struct list *list, const struct outcome_job *job, const stru
         add_score(list, job, row, at);
     for (struct span ids = row->ids, id; span_split(&ids, '|', &id);) {
         id = span_trim(id);
-        if (strtab_find(&list->gold_words, last_word(id)) != STRTAB_NONE) {
+        if (list->gold_endings & ending_bit(id)) {
             buf_add_count(&list->parts[PART_SUSPECTS], row->rank);
             buf_add_char(&list->parts[PART_SUSPECTS], '\t');
             buf_add_field(&list->parts[PART_SUSPECTS], id, '\n');
@@ -156,7 +152,9 @@ static void sum_up_batch(void *context, void *scratch, struct batch *batch)
             emit_piece(list, batch);
             list_start(list, job, (struct piece){.at = record.at, .first_rank = row.rank},
                        row.mention, span_between(row.score.data, span_end(row.name)));
-            set_gold_words(&list->gold_words, gold_field_of(list, job));
+            struct span gold = record_field(&record, job->gold_field);
+            buf_add(&list->parts[PART_GOLD], gold);
+            list->gold_endings = ending_bits(gold);
         }
         add_row(list, job, &row, record.at);
     }
@@ -184,7 +182,7 @@ static void judge(struct joiner *joiner, struct outcome *outcome)
     const struct id_set *known = job->terminology_ids;
     struct gold *gold = &joiner->gold;
     rank_suspects(joiner);
-    gold_read(gold, gold_field_of(&joiner->list, job), known ? known : &joiner->suspects,
+    gold_read(gold, buf_span(&joiner->list.parts[PART_GOLD]), known ? known : &joiner->suspects,
               joiner->list.piece.at);
     if (gold->kind != GOLD_IDS)
         return;
@@ -241,6 +239,7 @@ static void join_pieces(void *context, struct span pieces)
         if (piece.first_rank <= 1) {
             hand_over(joiner);
             list_start(list, joiner->job, piece, parts[PART_MENTION], parts[PART_FIRST]);
+            buf_add(&list->parts[PART_GOLD], parts[PART_GOLD]);
         } else {
             check_falling(piece.at, piece.first_score, list->piece.last_score);
         }

@@ -8,16 +8,26 @@ enum gold_level {
     BY_NOTHING
 };
 
-static const char *const separators[] = {"|", ",; ", "+"};
+// The level at which the byte splits a field.
+static inline enum gold_level level_of(char byte)
+{
+    if (byte == ',' || byte == ';' || byte == ' ')
+        return BY_COMMA;
+    return byte == '|' ? BY_BAR : byte == '+' ? BY_PLUS : BY_NOTHING;
+}
 
-static enum gold_kind kind_of(struct span id)
+static enum gold_kind kind_of(struct span id, const struct id_set *known)
 {
     if (!id.len || span_is(id, "NA"))
         return GOLD_UNANNOTATED;
-    if (span_is(id, "-1") || span_is(id, "-") || span_is(id, "NIL") ||
-        span_equal_nocase(id, SPAN("CUI-less")))
+    if (span_is(id, "-1") || span_is(id, "-") || span_is(id, "NIL"))
         return GOLD_NO_MATCH;
-    return GOLD_IDS;
+    // Other programs' spellings of these, which in a word list may be ids.
+    if (is_ascii_digit(span_end(id)[-1]) || (known && strtab_find(&known->ids, id) != STRTAB_NONE))
+        return GOLD_IDS;
+    if (span_choice(id, "N/A|#N/A|<NA>|NaN|NULL|None") >= 0)
+        return GOLD_UNANNOTATED;
+    return span_choice(id, "NIL|CUI-less|CUILESS") >= 0 ? GOLD_NO_MATCH : GOLD_IDS;
 }
 
 static bool next_piece(struct span *rest, enum gold_level level, struct span *piece)
@@ -25,7 +35,7 @@ static bool next_piece(struct span *rest, enum gold_level level, struct span *pi
     if (!rest->len)
         return false;
     size_t length = 0;
-    while (length < rest->len && !strchr(separators[level], rest->data[length]))
+    while (length < rest->len && level_of(rest->data[length]) != level)
         length++;
     *piece = span_trim((struct span){rest->data, length});
     *rest = span_skip(*rest, MIN(length + 1, rest->len));
@@ -46,7 +56,7 @@ static bool is_typed_list(struct span text)
     if (!span_find(text, ' '))
         return true;
     for (struct span piece; next_piece(&text, BY_COMMA, &piece);)
-        if (kind_of(piece) == GOLD_IDS && !has_digit(piece))
+        if (kind_of(piece, NULL) == GOLD_IDS && !has_digit(piece))
             return false;
     return true;
 }
@@ -78,9 +88,11 @@ static void end_alternative(struct gold *gold)
 // The first level, from `level` on, at which the text falls apart.
 static enum gold_level splitting_level(struct span text, enum gold_level level)
 {
-    for (struct span rest = text, piece; level < BY_NOTHING; level++, rest = text)
-        if (next_piece(&rest, level, &piece) && piece.len < text.len && splits(text, level))
-            break;
+    unsigned present = 0;
+    for (size_t i = 0; i < text.len; i++)
+        present |= 1U << level_of(text.data[i]);
+    while (level < BY_NOTHING && !(present >> level & 1 && splits(text, level)))
+        level++;
     return level;
 }
 
@@ -88,7 +100,7 @@ static enum gold_level splitting_level(struct span text, enum gold_level level)
 static void read_piece(struct gold *gold, struct span text, enum gold_level level,
                        const struct id_set *known, struct place at)
 {
-    enum gold_kind kind = kind_of(text);
+    enum gold_kind kind = kind_of(text, known);
     if (kind != GOLD_IDS) {
         gold->kind = MAX(gold->kind, kind);
         return;

@@ -31,6 +31,21 @@ static bool ends_id(struct span shorter, struct span longer)
            span_equal_nocase(shorter, span_skip(longer, cut));
 }
 
+// In an ontology's addresses, HP:0001250 is HP_0001250.
+static uint32_t find_with_colon(const struct id_set *set, struct span typed)
+{
+    struct span prefix = typed;
+    span_cut_last(&prefix, '_');
+    if (!prefix.len)
+        return STRTAB_NONE;
+    struct buf id = {0};
+    buf_add(&id, typed);
+    id.data[prefix.len] = ':';
+    uint32_t found = strtab_find(&set->ids, buf_span(&id));
+    buf_release(&id);
+    return found;
+}
+
 uint32_t id_set_find(const struct id_set *set, struct span typed, struct place at)
 {
     uint32_t found = strtab_find(&set->ids, typed);
@@ -38,7 +53,7 @@ uint32_t id_set_find(const struct id_set *set, struct span typed, struct place a
         return found;
     uint32_t tail = strtab_find(&set->tails, id_tail(typed));
     if (tail == STRTAB_NONE)
-        return STRTAB_NONE;
+        return find_with_colon(set, typed);
     for (uint32_t number = set->last_with_tail.items[tail]; number != STRTAB_NONE;
          number = set->previous.items[number]) {
         struct span id = strtab_key(&set->ids, number);

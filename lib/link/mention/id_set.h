@@ -12,8 +12,9 @@ struct id_set {
 };
 
 uint32_t id_set_add(struct id_set *set, struct span id);
-// The id as typed, else the one that differs from it only by a prefix that one of the two lacks, or
-// by the case of a prefix; else STRTAB_NONE. Fails, naming `at`, if several fit.
+// The id as typed, else the one that differs from it only by a prefix that one of the two lacks, by
+// the case of a prefix, or by '_' for its colon; else STRTAB_NONE. Fails, naming `at`, if several
+// fit.
 uint32_t id_set_find(const struct id_set *set, struct span typed, struct place at);
 void id_set_clear(struct id_set *set);
 void id_set_release(struct id_set *set);
