@@ -80,6 +80,8 @@ static void read_candidates(struct sssom *sssom)
     for (struct record record; reader_next(reader, &record);) {
         uint64_t previous_rank = candidate.rank;
         bool same = candidate_parse(&record, buf_span(&mention), &candidate);
+        if (!mention.len && candidate.rank > 1)
+            fail_at(record.at, "expected candidates, as cand-best and link-text write them");
         candidate_check_order(record.at, candidate.rank, previous_rank, same);
         mention.len = 0;
         buf_add(&mention, candidate.mention);

@@ -89,10 +89,33 @@ def test_headers(option):
         assert set(counts(f"{found} | span-score {option} gold.tsv").values()) == {(1, 1, 1)}
 
 
-def test_a_header_places_the_offsets_in_csv_too():
+def test_a_header_places_the_fields_in_csv_too():
     write("gold.tsv", [("d", 5, 9, "A", "gout")])
-    Path("found.csv").write_text("doc,mention,year,start,end,gold\nd,gout,1984,5,9,A\n")
-    assert set(counts("span-score gold.tsv found.csv").values()) == {(1, 1, 1)}
+    cells = list(
+        zip(
+            ["doc", "start", "end", "type", "gold", "mention"],
+            ["d", "5", "9", "T", "A", "gout"],
+            strict=True,
+        )
+    )
+    rng = random.Random(1)
+    for _ in range(20):
+        order = rng.sample(cells, len(cells))
+        Path("found.csv").write_text(
+            "".join(",".join(row) + "\n" for row in zip(*order, strict=True))
+        )
+        assert set(counts("span-score gold.tsv found.csv").values()) == {(1, 1, 1)}, order
+    assert (
+        "has no ids"
+        in run("span-score gold.tsv", "doc\tstart\tend\ttype\ttext\nd\t5\t9\tT\tx\n").err
+    )
+
+
+def test_candidates_that_were_changed_are_not_taken_for_mentions():
+    write("gold.tsv", [("d", 5, 9, "A", "gout")])
+    row = "d\t5\t9\tgout\t{}\t{}\t{}\tx\n".format
+    fails("span-score gold.tsv", "sorted", stdin=row(2, 0.1, "B") + row(1, 0.9, "A"))
+    fails("span-score gold.tsv", "not a number", stdin=row(1, "0,9", "A") + row(2, "0,1", "B"))
 
 
 def test_nothing_found():
@@ -109,6 +132,7 @@ def test_nothing_found():
         ("A\tgout\n", ":1: expected mentions with offsets"),
         ("d\t0\t1\tA\ta\nd\t5\t2\tA\ta\n", ":2: expected a start and an end"),
         ("d\t0\t1\ta\t1\t1\tA\ta\n", "candidates"),
+        ("d\t0\t1\ta\t1\t.9\tA\ta\tcosine=+1\n", "--explain"),
     ],
 )
 def test_bad_gold(gold, cause):

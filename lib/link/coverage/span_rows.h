@@ -6,7 +6,7 @@
 struct span_rows {
     struct reader *reader;
     bool are_candidates, have_ids;
-    size_t start_field, ids_field; // from 0; the end follows the start
+    size_t document_field, start_field, end_field, type_field, ids_field; // from 0
     uint64_t last_rank;
     struct buf last_mention;
 };
@@ -17,7 +17,7 @@ struct span_row {
     uint64_t start, end;
     // A mention's gold field. Of a candidate, its ids if it is an answer, or else nothing.
     struct span ids;
-    struct span text, type;     // the type is the field after the end, unless that holds the ids
+    struct span text, type;     // unless named, the type is the field between the end and the ids
     struct candidate candidate; // zeroed for a plain mention
 };
 
