@@ -2,36 +2,9 @@
 
 #include "base/number.h"
 
-struct span column_name(struct span cell)
-{
-    cell = span_trim(cell);
-    bool has_quotes = cell.len >= 2 && cell.data[0] == '"' && cell.data[cell.len - 1] == '"';
-    return has_quotes ? span_trim((struct span){cell.data + 1, cell.len - 2}) : cell;
-}
-
-bool name_is_among(struct span name, const char *names)
-{
-    struct span start = name, end = span_cut_last(&start, '_');
-    return span_choice(name, names) >= 0 ||
-           (start.len && !span_find(start, ' ') &&
-            span_choice((struct span){end.data - 1, end.len + 1}, names) >= 0);
-}
-
-bool is_label_name(struct span name)
-{
-    return name_is_among(name,
-                         "id|ids|_id|doc|docid|doc id|document|pmid|index|no|label|title|"
-                         "topic|topic id|model|run|seed|fold|gold|concept|cui|code|key|"
-                         "diseaseid|year|date|author|url|file|filename|class|cluster|category");
-}
-
-bool is_text_name(struct span name)
-{
-    return name_is_among(name, "text|_text|words|top_words|top words|terms|keywords|tokens|mention|"
-                               "name|_name|names|term|title|abstract|body|content|contents|"
-                               "representation|description|sentence|entity|surface|synonym|"
-                               "synonyms|aliases|str|diseasename");
-}
+enum {
+    ENDING_BYTES_MOST = 16
+};
 
 // Whether the name is one of the stems and then a number.
 static bool is_numbered(struct span name, const char *stems)
@@ -42,6 +15,55 @@ static bool is_numbered(struct span name, const char *stems)
     while (stem.len && strchr(" #_.-", stem.data[stem.len - 1]))
         stem.len--;
     return span_choice(stem, stems) >= 0;
+}
+
+struct span column_name(struct span cell)
+{
+    cell = span_trim(cell);
+    bool has_quotes = cell.len >= 2 && cell.data[0] == '"' && cell.data[cell.len - 1] == '"';
+    return has_quotes ? span_trim((struct span){cell.data + 1, cell.len - 2}) : cell;
+}
+
+bool name_is_among(struct span name, const char *names)
+{
+    if (span_choice(name, names) >= 0)
+        return true;
+    struct span start = name, end = span_cut_last(&start, span_find(name, ' ') ? ' ' : '_');
+    char ending[ENDING_BYTES_MOST + 1] = "_";
+    if (!start.len || span_find(start, ' ') || end.len > ENDING_BYTES_MOST)
+        return false;
+    memcpy(ending + 1, end.data, end.len);
+    return span_choice((struct span){ending, end.len + 1}, names) >= 0;
+}
+
+bool is_id_name(struct span name)
+{
+    return name_is_among(name, "id|_id|docid|pmid");
+}
+
+bool is_synonyms_name(struct span name)
+{
+    if (span_ends_with(name, SPAN("(s)")))
+        name.len -= strlen("(s)");
+    return name_is_among(name, "synonym|synonyms|_synonym|_synonyms|alias|aliases|names") ||
+           is_numbered(name, "synonym|alias");
+}
+
+bool is_label_name(struct span name)
+{
+    return name_is_among(name,
+                         "id|ids|_id|doc|docid|document|pmid|index|no|label|title|"
+                         "topic|model|run|seed|fold|gold|concept|cui|code|key|"
+                         "diseaseid|year|date|author|url|file|filename|class|cluster|category");
+}
+
+bool is_text_name(struct span name)
+{
+    return name_is_among(name, "text|_text|words|top_words|top words|terms|keywords|tokens|mention|"
+                               "name|_name|term|title|abstract|body|content|contents|"
+                               "representation|description|sentence|entity|surface|str|"
+                               "diseasename") ||
+           is_synonyms_name(name);
 }
 
 bool is_topic_name(struct span name)

@@ -5,8 +5,11 @@
 
 // A header's cell without the white space and the quotes around it.
 struct span column_name(struct span cell);
-// `names` are split by '|'. One that starts with '_' stands for any word that ends so.
+// `names` are split by '|'. One that starts with '_' stands for that ending after a word, as in
+// "doc_id" and "Doc ID".
 bool name_is_among(struct span name, const char *names);
+bool is_id_name(struct span name);
+bool is_synonyms_name(struct span name);
 bool is_label_name(struct span name);
 bool is_text_name(struct span name);
 

@@ -19,7 +19,7 @@ struct role {
 #define TEXT_DOUBT "it is unclear which column is the text; name it with --text, or pick columns"
 static const struct role text_roles[] = {
     [STREAM_TERMINOLOGY] = {"it is unclear which column is the name; pick the ids and the name",
-                            {"name|diseasename", "str|term", "_name", "label"}},
+                            {"name|diseasename", "str|term", "_name", "label|_label"}},
     [STREAM_DOCUMENTS] = {TEXT_DOUBT,
                           {"text|body|content|contents|abstract", "_text", "words|tokens|sentence",
                            "description"}},
@@ -33,9 +33,6 @@ static const struct role gold_role = {
 static const struct role ids_role = {
     "it is unclear which column has the ids; pick the ids and the name",
     {"id|ids|cui|concept_id|diseaseid", "code|concept|key", "_id"}};
-static const struct role synonyms_role = {
-    "it is unclear which column has the synonyms; pick the ids, the name and the synonyms",
-    {"synonyms|aliases", "synonym|names"}};
 
 struct header {
     const struct record *row;
@@ -138,7 +135,10 @@ static void add_column(struct column_plan *plan, size_t column)
 static void plan_terminology(struct column_plan *plan, const struct stream *stream,
                              struct header *header)
 {
-    size_t synonyms = pick(header, &synonyms_role, NO_COLUMN);
+    ARRAY(size_t) synonyms = {0};
+    for (size_t i = 0; i < header->width; i++)
+        if (is_synonyms_name(header->names[i]))
+            ARRAY_PUSH(synonyms, take(header, i));
     size_t ids = pick(header, &ids_role, NO_COLUMN), name = pick_text(header, stream);
     size_t others = 0, other = NO_COLUMN;
     for (size_t i = 0; i < header->width; i++)
@@ -147,7 +147,7 @@ static void plan_terminology(struct column_plan *plan, const struct stream *stre
             others++;
         }
     // With two columns, the one that no name has picked takes the role that is left.
-    if (name == NO_COLUMN && synonyms == NO_COLUMN) {
+    if (name == NO_COLUMN && !synonyms.len) {
         if (others + (ids != NO_COLUMN) > 2 || !others)
             fail_doubt(header, &text_roles[STREAM_TERMINOLOGY]);
         name = other;
@@ -159,10 +159,12 @@ static void plan_terminology(struct column_plan *plan, const struct stream *stre
     }
     add_column(plan, ids);
     add_column(plan, name);
-    add_column(plan, synonyms);
+    for (size_t i = 0; i < synonyms.len; i++)
+        add_column(plan, synonyms.items[i]);
     plan->has_ids = ids != NO_COLUMN;
     plan->has_name = name != NO_COLUMN;
-    plan->has_synonyms = synonyms != NO_COLUMN;
+    plan->has_synonyms = synonyms.len;
+    free(synonyms.items);
 }
 
 static size_t find_name(const struct header *header, const char *names)

@@ -178,7 +178,9 @@ static bool is_header(const struct csv_head *head, const struct csv_rules *rules
         return false;
     if (rules->header == CSV_HEADER_UNLESS_RECORD)
         return true;
-    if (!starts_with_id(row) && head->row.fields > 1 && rules->kind != STREAM_TOPICS)
+    // One word alone is a likely name or mention, but hardly a document.
+    if (!starts_with_id(row) && rules->kind != STREAM_TOPICS &&
+        (head->row.fields > 1 || rules->kind == STREAM_DOCUMENTS))
         fail_with_columns(&head->row, "it is unclear whether the first row is a header; pick the "
                                       "columns with to-tsv csv --columns, with --no-header if it "
                                       "is none");

@@ -120,11 +120,16 @@ static void check_width(const struct layout *layout, struct record *record)
         record->labels.len = record->line.len - record->text.len;
         record->fields--;
     }
-    if (record->fields != layout->fields)
-        fail_at(record->at, "%zu field%s where the %s has %zu%s", record->fields,
-                record->fields == 1 ? "" : "s", layout->header.len ? "header" : "first record",
-                layout->fields,
-                layout->fields == 1 ? "; is that a title, or is there a tab in this text?" : "");
+    if (record->fields == layout->fields)
+        return;
+    const char *cause = "";
+    if (layout->fields == 1)
+        cause = "; is that a title, or is there a tab in this text?";
+    else if (layout->unquote && record->fields < layout->fields)
+        cause = "; if quoted cells hold line breaks, read the file with to-tsv csv";
+    fail_at(record->at, "%zu field%s where the %s has %zu%s", record->fields,
+            record->fields == 1 ? "" : "s", layout->header.len ? "header" : "first record",
+            layout->fields, cause);
 }
 
 // Writes the line again where it stands, with the layout's columns and without their quotes.

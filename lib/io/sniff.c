@@ -27,9 +27,19 @@ void sniff_line_ends(struct place at, struct span line)
         fail_at(at, "the lines end in a carriage return alone; convert them with tr '\\r' '\\n'");
 }
 
+// After "id", the only other column is the text, whatever its name.
+static bool is_id_and_one_name(struct span row)
+{
+    struct span last = column_name(span_cut_last(&row, '\t'));
+    return last.len && !span_find(last, ' ') && !span_find(row, '\t') &&
+           is_id_name(column_name(row));
+}
+
 bool sniff_is_header(enum stream_kind kind, struct span row, char separator)
 {
     if (kind == STREAM_TOPICS && names_are_numbered(row, separator))
+        return true;
+    if (is_id_and_one_name(row))
         return true;
     size_t names = 0, usual = 0;
     bool label_first = false, has_text = false, has_id = false;
@@ -161,6 +171,23 @@ static const char *other_stream(enum stream_kind kind, const struct record *reco
     bool is_ranked = span_is(tail[0], "1") && parse_real(tail[1], &score) && score <= 1;
     bool is_unanswered = span_is(tail[0], "0") && !tail[1].len && !tail[2].len && !tail[3].len;
     return is_ranked || is_unanswered ? "candidates; are the arguments swapped?" : NULL;
+}
+
+void sniff_weighted_words(const struct record *first)
+{
+    static const char *const roles[] = {"topic", "word|term", "weight|beta|prob|probability|score"};
+    struct buf columns = {0};
+    size_t found = 0;
+    for (size_t i = 0; i == found && i < COUNT_OF(roles); i++)
+        for (struct span rest = first->line, cell; i == found && span_split(&rest, '\t', &cell);)
+            if (span_choice(column_name(cell), roles[i]) >= 0)
+                buf_add_field(&columns, column_name(cell), ++found < COUNT_OF(roles) ? ',' : '\0');
+    if (found == COUNT_OF(roles))
+        fail_at(first->at,
+                "each row has one word and its weight, as in a model; make topics of it with "
+                "to-tsv csv --columns %s | top-words",
+                columns.data);
+    buf_release(&columns);
 }
 
 void sniff_format(enum stream_kind kind, const struct record *first)

@@ -12,6 +12,8 @@ void sniff_source(struct source *source);
 void sniff_line_ends(struct place at, struct span line);
 // Fails if the first line has the signature of another format, with the command that converts it.
 void sniff_format(enum stream_kind kind, const struct record *first);
+// Fails if the row names a topic, a word and its weight, as the header of a model does.
+void sniff_weighted_words(const struct record *first);
 
 // True for a row of the usual names of columns.
 bool sniff_is_header(enum stream_kind kind, struct span row, char separator);

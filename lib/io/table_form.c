@@ -193,6 +193,8 @@ static void read_topics(struct table_form *form, struct lines **lines, const str
                         bool is_header)
 {
     const struct record *row = &form->row.record;
+    if (!stream->scored && !stream->as_text)
+        sniff_weighted_words(row);
     bool is_numbered = is_header && !stream->text_field && names_are_numbered(row->line, '\t');
     if (!is_numbered)
         column_plan_make(&form->plan, stream, row, is_header);

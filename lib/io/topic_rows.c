@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/unicode.h"
+#include "base/words.h"
 #include "io/column_names.h"
 #include "io/sniff.h"
 #include "io/topic_grid.h"
@@ -54,8 +55,22 @@ static void write_fields(struct topic_rows *rows, struct span line, struct place
     buf_add_char(text, '\n');
 }
 
+// Takes what splits a label from its words, such as ":" or a dash, off the start of the text.
+static bool take_sign(struct span *text, bool is_named, bool has_comma_labels)
+{
+    struct span rest = *text, word;
+    if (take_word(&rest, &word) &&
+        (span_choice(word, ":|.|)|-|\u2013|\u2014|=|->") >= 0 || span_is(word, "|"))) {
+        *text = rest;
+        return true;
+    }
+    bool is_tight = word.len && strchr(is_named ? ":,;" : has_comma_labels ? ",;" : "", *word.data);
+    *text = is_tight ? span_between(word.data + 1, span_end(*text)) : *text;
+    return is_tight;
+}
+
 // Takes a label such as "Topic 1:", "Topic #1" or "1." off the start of the line.
-static struct span take_label(struct span *line, bool has_comma_labels)
+static struct span take_numbered_label(struct span *line, bool has_comma_labels)
 {
     size_t end = 0;
     while (end < line->len && !is_ascii_digit(line->data[end]) && end < strlen("topic #-"))
@@ -65,14 +80,25 @@ static struct span take_label(struct span *line, bool has_comma_labels)
     bool is_named = is_topic_name(label);
     if (!is_named && !is_topic_number(label))
         return SPAN("");
-    struct span after = span_trim(rest);
-    bool has_sign = after.len && strchr(":.)-", after.data[0]) &&
-                    (after.len == 1 || after.data[1] == ' ' || (is_named && after.data[0] == ':'));
-    has_sign |= after.len && strchr(",;", after.data[0]) && (is_named || has_comma_labels);
-    if (!has_sign && !(is_named && label.data[0] == 'T' && after.len < rest.len))
+    // With no sign, "topic 1" may be two of the words.
+    bool stands_alone = is_named && (label.data[0] == 'T' || span_find(label, '_')) &&
+                        span_starts_with(rest, SPAN(" "));
+    if (!take_sign(&rest, is_named, has_comma_labels) && !stands_alone)
         return SPAN("");
-    *line = span_skip(after, has_sign);
+    *line = rest;
     return label;
+}
+
+// No entry has a colon and a space in it, so in "Rivers: delta, flood" these end a label.
+static struct span take_label(struct span *line, bool has_comma_labels)
+{
+    const char *colon = memmem(line->data, line->len, ": ", 2);
+    struct span name = span_between(line->data, colon ? colon : line->data);
+    struct span words = span_skip(*line, name.len + (colon != NULL));
+    if (!name.len || strcspn(name.data, ",;'\"") < name.len || !topic_has_entries(words))
+        return take_numbered_label(line, has_comma_labels);
+    *line = words;
+    return span_trim(name);
 }
 
 static void write_typed(struct topic_rows *rows, struct span line, struct place at,
@@ -178,7 +204,9 @@ static bool is_heading(const struct record *row)
     struct span line = span_trim(row->line), rest = line;
     if (!sniff_is_title(row->line) || is_topic_label(line, 0) || take_label(&rest, false).len)
         return false;
-    return row->fields == 1 ? span_ends_with(line, SPAN(":")) : span_find(line, ' ') != NULL;
+    if (row->fields > 1)
+        return span_find(line, ' ');
+    return span_ends_with(line, SPAN(":")) && !(line.data[0] >= 'a' && line.data[0] <= 'z');
 }
 
 static void add_row(void *context, const struct record *row, struct lines *out)

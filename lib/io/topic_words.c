@@ -69,7 +69,7 @@ static struct span take_entry(struct span *text, bool spaces_split)
 }
 
 // A lone comma with no space after it, or at the end, is more likely a slip than a list.
-static bool has_entries(struct span text)
+bool topic_has_entries(struct span text)
 {
     size_t separators = 0;
     for (size_t i = 0; i < text.len; i++)
@@ -101,7 +101,7 @@ static void add_words(struct buf *out, struct span text, bool in_entries, struct
         return;
     }
     struct buf word = {0};
-    for (bool spaces_split = !(has_entries(rest) || (in_entries && has_any(rest, ",;")));
+    for (bool spaces_split = !(topic_has_entries(rest) || (in_entries && has_any(rest, ",;")));
          rest.len;) {
         struct span entry = take_entry(&rest, spaces_split);
         if (entry.len > 2 && entry.data[0] == '\'' && entry.data[entry.len - 1] == '\'')

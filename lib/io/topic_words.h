@@ -13,5 +13,7 @@ void topic_add_words(struct buf *out, struct span text, bool in_entries, struct 
 // Each string within the bracket that starts `*text` is a word. Moves past the closing bracket.
 void topic_add_list(struct buf *out, struct span *text, struct place at);
 
+// Whether commas or semicolons split the text, so that its spaces are within phrases.
+bool topic_has_entries(struct span text);
 // A space, comma or semicolon, of any script.
 bool splits_words(uint32_t point);

@@ -143,6 +143,8 @@ def test_options_overrule_names_and_signatures():
             '"","text" / "1","river water" / "2","river water" / "3","river bank" / "4","loan"',
         ),
         ("papers.csv", Y),
+        ("in", "id⇥review / 1⇥river water / 2⇥river water / 3⇥river bank / 4⇥loan"),
+        ("in", "Full Text⇥Doc ID / river water⇥1 / river water⇥2 / river bank⇥3 / loan⇥4"),
     ],
 )
 def test_each_form_of_a_corpus_gives_its_score(name, content):
@@ -173,6 +175,7 @@ def test_a_raw_file_is_found_after_a_long_tokenised_one():
     "content, words",
     [
         ("smith,river / jones,water", [":1:", "unclear whether the first row is a header"]),
+        ("Tweet / river water", [":1:", "unclear whether the first row is a header"]),
         ("1;0,5 / 2;0,7", ["either ',' or ';'"]),
         ('id,text / 1,"a / b" / 2,c,d', [":4:", "3 cells"]),
         ('id,text / 1,"open', [":2:", "not closed"]),
@@ -216,6 +219,10 @@ def test_gold_ids_move_before_the_mention(name, content):
         ("in", "id⇥name⇥parent_id⇥synonyms / C1⇥Gout, acute⇥C9⇥podagra / C2⇥flu⇥C9⇥NA"),
         ("terms.csv", 'id,name,synonyms / C1,"Gout, acute",podagra| / C2,flu,'),
         ("terms.csv", "Synonyms;Label;Code;Description / podagra;Gout, acute;C1;a / ;flu;C2;b"),
+        ("in", "id⇥label / C1⇥Gout, acute / C1⇥podagra / C2⇥flu"),
+        ("in", "id⇥name⇥Synonym 1⇥Synonym 2 / C1⇥Gout, acute⇥⇥podagra / C2⇥flu⇥⇥"),
+        ("in", "id⇥name⇥aliases / C1⇥Gout, acute⇥['x', \"podagra\"] / C2⇥flu⇥[]"),
+        ("terms.csv", 'Class ID,Preferred Label,Synonym(s) / C1,"Gout, acute",podagra / C2,flu,'),
         ("terms.csv", 'C2,flu / C1,"Gout, acute" / C1,podagra'),
     ],
 )
@@ -267,6 +274,12 @@ def test_topics_in_cells(content, name, separator):
         ),
         (" Topic 1: river, water ", "Topic 1⇥river water"),
         ("Topics in the model: / Topic #0: / a b / Topic #1: / c d", "Topic #0⇥a b / Topic #1⇥c d"),
+        (
+            "Topic 1 | a b / TOPIC 2 \u2013 c, d / topic_3 e f",
+            "Topic 1⇥a b / TOPIC 2⇥c d / topic_3⇥e f",
+        ),
+        ("Rivers: a, b c / Topic 2 (money): d; e", "Rivers⇥a b_c / Topic 2 (money)⇥d e"),
+        ("subject: re: lines: / from:, to:, cc:", "subject: re: lines: / from: to: cc:"),
         ("1. river water / 2. loan bank", "1⇥river water / 2⇥loan bank"),
         ("0 cat dog / 1 red green", "0⇥cat dog / 1⇥red green"),
         ("1 2 3 / 3 d printer", "1 2 3 / 3 d printer"),
@@ -294,6 +307,13 @@ def test_topics_in_cells(content, name, separator):
 def test_topics(content, expected):
     gives("to-tsv topics {}", content, expected)
     gives("to-tsv topics {}", expected, expected)
+
+
+@pytest.mark.parametrize("name, separator", [("in", "⇥"), ("tidy.csv", ",")])
+def test_a_weight_for_each_word_is_a_model_and_the_advice_works(name, separator):
+    table = "term,topic,beta / water,1,0.2 / river,1,0.7 / loan,1,0.1".replace(",", separator)
+    advice = read("to-tsv topics {}", table, name).err.partition("make topics of it with ")[2]
+    assert run(f"<{name} {advice}").out == "1\triver water loan\n"
 
 
 @pytest.mark.parametrize("name", ["in", "info.csv"])

@@ -142,6 +142,19 @@ def test_a_stopped_tool_fails_the_next(stop, lines):
     fails("tokenize > /dev/null", "earlier tool failed: tokenize: stopped", stdin=written)
 
 
+def test_a_stopped_tool_leaves_no_temporary_file():
+    Path("names").write_text("".join(f"name {i}\n" for i in range(50000)))
+    for _ in range(20):  # until the signal comes while the index is being written
+        with subprocess.Popen(["ngram-index", "-o", "index", "names"], stdout=-1, env=ENV) as tool:
+            while tool.poll() is None and len(os.listdir()) == 1:
+                pass
+            tool.terminate()
+        if not Path("index").exists():
+            break
+        os.remove("index")
+    assert tool.returncode == -signal.SIGTERM and os.listdir() == ["names"]
+
+
 def test_an_index_that_is_cut_short_while_in_use():
     Path("names").write_text("".join(f"name {i}\n" for i in range(20000)))
     run("ngram-index --pack -o index names")
