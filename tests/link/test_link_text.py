@@ -122,6 +122,15 @@ def test_each_record_is_a_document_on_any_thread():
     assert [row[-2] for row in rows(done.out)] == ["C07", "C07", "C06", "C06"] * 2000
 
 
+def test_an_answer_does_not_depend_on_the_documents_before_it():
+    train()
+    texts = ["Renal failure (RF), and RF.", "Rheumatic fever (RF); renal failure.", "Gout. RF."]
+    texts += ["She had breast and ovarian cancer.", "Then breast cancer, breast and ovarian cancer"]
+    documents = [f"d\t{text}\n" for text in texts * 2]
+    link = "link-text -j1 -d linker -k 30 --digits 17"
+    assert run(link, "".join(documents)).out == "".join(run(link, one).out for one in documents)
+
+
 def test_headers_and_documents_without_labels():
     header, row = rows(run(f"link-text -H -d {TERMS}", "id\ttext\nd\tNo gout\n").out)
     assert header == ["id", "start", "end", "text", "rank", "score", "ids", "name"]

@@ -216,6 +216,8 @@ void evidence_add_bag(struct evidence *evidence, uint32_t bag, float cosine)
     }
     for (const struct compared *found = first; found < end; found++) {
         struct feature_row *row = row_for(evidence, found->entry->concept);
+        if (row < evidence->rows.items + evidence->open_row)
+            continue;
         struct row_notes *notes = notes_of(evidence, row);
         bool is_name = !found->entry->sources;
         keep_if_closest(row, notes, found, cosine, is_name && found->match.in_order < best_order);
@@ -243,7 +245,7 @@ void evidence_start(struct evidence *evidence, const struct reading *reading)
 {
     evidence->reading = reading;
     evidence->own_bag = find_bag(evidence->lexicon, &reading->bag);
-    evidence->first_row = evidence->rows.len;
+    evidence->first_row = evidence->open_row = evidence->rows.len;
     evidence->notes.len = 0;
     word_matcher_start(evidence->matcher, reading);
 }
@@ -296,6 +298,40 @@ static void describe_concept(const struct evidence *evidence, struct feature_row
     features[FEATURE_NO_MATCH] = is_ghost(lexicon, row->concept);
 }
 
+void evidence_settle(struct evidence *evidence)
+{
+    for (; evidence->open_row < evidence->rows.len; evidence->open_row++) {
+        struct feature_row *row = &evidence->rows.items[evidence->open_row];
+        describe_closest(evidence, row->features, notes_of(evidence, row));
+        describe_concept(evidence, row, notes_of(evidence, row));
+    }
+}
+
+void evidence_save(const struct evidence *evidence, struct row_memo *memo)
+{
+    size_t count = evidence->notes.len;
+    row_memo_put(memo, &count, sizeof count);
+    for (size_t i = 0; i < count; i++) {
+        row_memo_put(memo, &evidence->rows.items[evidence->first_row + i],
+                     sizeof(struct feature_row));
+        row_memo_put(memo, &evidence->notes.items[i], sizeof(struct row_notes));
+    }
+}
+
+void evidence_restore(struct evidence *evidence, const uint32_t *record)
+{
+    row_memo_get(&record, &evidence->notes.len, sizeof evidence->notes.len);
+    ARRAY_RESERVE(evidence->notes, evidence->notes.len);
+    ARRAY_RESERVE(evidence->rows, evidence->first_row + evidence->notes.len);
+    for (size_t i = 0; i < evidence->notes.len; i++) {
+        struct feature_row *row = &evidence->rows.items[evidence->rows.len];
+        row_memo_get(&record, row, sizeof *row);
+        row_memo_get(&record, &evidence->notes.items[i], sizeof(struct row_notes));
+        evidence->row_of_concept[row->concept] = (uint32_t)evidence->rows.len++;
+    }
+    evidence->open_row = evidence->rows.len;
+}
+
 static void describe_document(const struct evidence *evidence, struct feature_row *row,
                               const struct row_notes *notes, const struct link_context *context)
 {
@@ -322,8 +358,6 @@ void evidence_end(struct evidence *evidence, const struct link_context *context)
     enum sameness best_sameness = NOT_SAME;
     float votes = 0.5F, best_words = 0, strange = 0;
     for (size_t i = 0; i < evidence->notes.len; i++) {
-        describe_closest(evidence, rows[i].features, &notes[i]);
-        describe_concept(evidence, &rows[i], &notes[i]);
         if (context)
             describe_document(evidence, &rows[i], &notes[i], context);
         best_sameness = MAX(best_sameness, notes[i].sameness);

@@ -3,6 +3,7 @@
 
 #include "link/rank/context.h"
 #include "link/rank/features.h"
+#include "link/rank/row_memo.h"
 #include "link/rank/word_match.h"
 
 // What training hides, so that a known mention is linked as an unknown one would be. Each list
@@ -28,6 +29,7 @@ struct evidence {
     const struct reading *reading;
     uint32_t own_bag; // or STRTAB_NONE
     size_t first_row;
+    size_t open_row; // those before it are settled: no bag adds to them any more
     ARRAY(struct row_notes) notes;
 };
 
@@ -37,9 +39,13 @@ void evidence_release(struct evidence *evidence);
 // Whether the bag, which may be STRTAB_NONE, has an entry that is not hidden.
 bool evidence_has_bag(const struct evidence *evidence, uint32_t bag);
 
-// For each reading: start, add each bag once, add the rest in any order, and end.
+// For each reading: start; add each bag once, and settle, as often as needed; and end.
 void evidence_start(struct evidence *evidence, const struct reading *reading);
 void evidence_add_bag(struct evidence *evidence, uint32_t bag, float cosine);
+void evidence_settle(struct evidence *evidence);
+// Adds the reading's rows, all settled, to the memo's last record; or takes them from a record.
+void evidence_save(const struct evidence *evidence, struct row_memo *memo);
+void evidence_restore(struct evidence *evidence, const uint32_t *record);
 // Raises a feature in the rows that the concepts of the bag have already.
 void evidence_raise(struct evidence *evidence, uint32_t bag, enum feature feature, float value);
 // The concept's row in this reading, or NULL.

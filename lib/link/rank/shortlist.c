@@ -21,7 +21,10 @@ struct gatherer {
     struct buf search_text, whole_search_text, part_text;
 
     struct reading reading;
+    struct learnt_vector vector; // the reading's, made when it is first needed
+    bool has_vector;
     struct evidence evidence;
+    struct row_memo memo;
     struct shortlist shortlist;
     // A bag has been added to the reading in hand if its mark is this one.
     uint32_t mark, *mark_of_bag;
@@ -52,8 +55,7 @@ static void search_trigrams(struct gatherer *gatherer)
 {
     struct topk *found = &gatherer->found;
     topk_start(found, BAGS_SEARCHED, 0);
-    gram_search(gatherer->searcher, reading_search_text(&gatherer->reading, &gatherer->search_text),
-                found);
+    gram_search(gatherer->searcher, buf_span(&gatherer->search_text), found);
     topk_sort(found);
     for (size_t i = 0; i < found->hits.len; i++)
         add_bag_once(gatherer, (uint32_t)found->hits.items[i].id,
@@ -152,6 +154,49 @@ static void next_mark(struct gatherer *gatherer)
     gatherer->mark = 1;
 }
 
+static const struct learnt_vector *vector_of_reading(struct gatherer *gatherer)
+{
+    if (!gatherer->has_vector)
+        learnt_encode(gatherer->encoder, gatherer->reading.text, &gatherer->vector);
+    gatherer->has_vector = true;
+    return &gatherer->vector;
+}
+
+static void settle_rows(struct gatherer *gatherer)
+{
+    struct evidence *evidence = &gatherer->evidence;
+    size_t first = evidence->open_row;
+    evidence_settle(evidence);
+    for (size_t row = first; gatherer->encoder && row < evidence->rows.len; row++)
+        add_cosines(gatherer, vector_of_reading(gatherer), &evidence->rows.items[row]);
+}
+
+static void search_rows(struct gatherer *gatherer)
+{
+    add_bag_once(gatherer, gatherer->evidence.own_bag, 1);
+    search_trigrams(gatherer);
+    visit_near_bags(&gatherer->reading, gatherer->sources.lexicon, add_bag, gatherer);
+    if (gatherer->encoder)
+        search_learnt(gatherer, vector_of_reading(gatherer));
+    if (gatherer->sources.word_vectors)
+        search_word_vectors(gatherer);
+    settle_rows(gatherer);
+}
+
+static void recall_or_search_rows(struct gatherer *gatherer, struct span text)
+{
+    const uint32_t *record = row_memo_find(&gatherer->memo, text);
+    if (record) {
+        row_memo_get(&record, &gatherer->unsearched_cosine, sizeof gatherer->unsearched_cosine);
+        evidence_restore(&gatherer->evidence, record);
+        return;
+    }
+    search_rows(gatherer);
+    row_memo_start(&gatherer->memo, text);
+    row_memo_put(&gatherer->memo, &gatherer->unsearched_cosine, sizeof gatherer->unsearched_cosine);
+    evidence_save(&gatherer->evidence, &gatherer->memo);
+}
+
 // `short_form` is the bag of the mention as it is written, if its document expands it.
 static struct rivals gather_rows(struct gatherer *gatherer, struct span text, uint32_t short_form,
                                  const struct link_context *context)
@@ -161,29 +206,27 @@ static struct rivals gather_rows(struct gatherer *gatherer, struct span text, ui
     gatherer->search_text.len = 0;
     if (!gatherer->reading.count)
         return (struct rivals){0};
+    reading_search_text(&gatherer->reading, &gatherer->search_text);
+    gatherer->has_vector = false;
     evidence_start(evidence, &gatherer->reading);
     next_mark(gatherer);
 
-    add_bag_once(gatherer, evidence->own_bag, 1);
-    search_trigrams(gatherer);
-    visit_near_bags(&gatherer->reading, gatherer->sources.lexicon, add_bag, gatherer);
-    struct learnt_vector vector;
-    if (gatherer->encoder) {
-        learnt_encode(gatherer->encoder, text, &vector);
-        search_learnt(gatherer, &vector);
-    }
-    if (gatherer->sources.word_vectors)
-        search_word_vectors(gatherer);
+    // What the text finds alone. Without documents, whole answers are remembered instead.
+    struct hold_out hidden = evidence->hold_out;
+    if (context && !hidden.entries.len && !hidden.concepts.len && !hidden.absent.len)
+        recall_or_search_rows(gatherer, text);
+    else
+        search_rows(gatherer);
+
+    // What the document adds.
     if (short_form != STRTAB_NONE) {
         add_bag_once(gatherer, short_form, 0);
         evidence_raise(evidence, short_form, FEATURE_SHORT_FORM, 1);
     }
     for (size_t i = 0; context && i < context->named_count; i++)
         add_named(gatherer, context->named[i]);
-
+    settle_rows(gatherer);
     evidence_end(evidence, context);
-    for (size_t row = evidence->first_row; gatherer->encoder && row < evidence->rows.len; row++)
-        add_cosines(gatherer, &vector, &evidence->rows.items[row]);
     return (struct rivals){.count = evidence->rows.len - evidence->first_row};
 }
 
@@ -298,6 +341,7 @@ void gatherer_free(struct gatherer *gatherer)
     phraser_release(&gatherer->phraser);
     abbreviator_release(&gatherer->abbreviator);
     evidence_release(&gatherer->evidence);
+    row_memo_release(&gatherer->memo);
     topk_release(&gatherer->found);
     buf_release(&gatherer->search_text);
     buf_release(&gatherer->whole_search_text);
