@@ -8,14 +8,14 @@ static const struct {
     enum stream_kind reads;
     const char *takes, *needs;
 } formats[] = {
-    {"html", export_html, STREAM_MENTIONS, "header|as-text|docs|gold", "docs"},
+    {"html", export_html, STREAM_MENTIONS, "header|as-text|docs|gold|terminology", "docs"},
     {"pubtator", export_pubtator, STREAM_MENTIONS, "header|as-text|docs|type", "docs"},
     {"brat", export_brat, STREAM_MENTIONS, "header|as-text|docs|type|output", "docs"},
     {"sssom", export_sssom, STREAM_TABLE, "header|subject|prefix|set-id|license", NULL},
     {"csv", export_csv, STREAM_LINES, "header|delimiter|bom", NULL},
 };
 
-static void run(struct cli *cli, struct export_job *job, const char *documents, const char *gold)
+static void run(struct cli *cli, struct export_job *job)
 {
     const char *name = cli_take_format(cli);
     size_t chosen = 0;
@@ -26,8 +26,9 @@ static void run(struct cli *cli, struct export_job *job, const char *documents, 
                              formats[chosen].needs);
     job->input = cli_stream(cli, formats[chosen].reads, NULL);
     job->input.header = cli->header && formats[chosen].reads != STREAM_LINES;
-    job->documents = cli_stream(cli, STREAM_DOCUMENTS, documents);
-    job->gold = cli_stream(cli, STREAM_MENTIONS, gold);
+    job->documents = cli_stream(cli, STREAM_DOCUMENTS, job->documents.path);
+    job->gold = cli_stream(cli, STREAM_MENTIONS, job->gold.path);
+    job->terminology = cli_stream(cli, STREAM_TERMINOLOGY, job->terminology.path);
     job->threads = cli->threads;
     formats[chosen].write(job);
 }
@@ -35,12 +36,14 @@ static void run(struct cli *cli, struct export_job *job, const char *documents, 
 int main(int argc, char **argv)
 {
     struct export_job job = {0};
-    const char *documents = NULL, *gold = NULL;
     struct text_list prefixes = {0};
     const struct option_row options[] = {
-        OPTION_TEXT(0, "docs", "FILE", &documents, "html, pubtator, brat: the mentions' documents"),
-        OPTION_TEXT(0, "gold", "FILE", &gold,
+        OPTION_TEXT(0, "docs", "FILE", &job.documents.path,
+                    "html, pubtator, brat: the mentions' documents"),
+        OPTION_TEXT(0, "gold", "FILE", &job.gold.path,
                     "html: gold mentions, to show misses and false finds"),
+        OPTION_TEXT('d', "terminology", "FILE", &job.terminology.path,
+                    "html: name the gold concepts by it"),
         OPTION_TEXT(0, "type", "NAME", &job.type, "pubtator, brat: every mention's type"),
         OPTION_TEXT('o', "output", "FOLDER", &job.folder, "brat: the folder to make"),
         OPTION_TEXT(0, "subject", "FIELD", &job.subject, "sssom: the field of a mention's own id"),
@@ -59,7 +62,8 @@ int main(int argc, char **argv)
                    "  html pubtator brat   mentions with offsets, or their candidates\n"
                    "  sssom                candidates\n"
                    "  csv                  any stream",
-        .example = "link-text -d medic.tsv docs.tsv | from-tsv html --docs docs.tsv > review.html",
+        .example =
+            "link-text -d medic.tsv -k 3 docs.tsv | from-tsv html --docs docs.tsv > review.html",
         .takes = TAKES_HEADER,
         .options = options,
     };
@@ -68,7 +72,7 @@ int main(int argc, char **argv)
         fail_usage("--type needs a name");
     job.prefixes = prefixes.items;
     job.prefix_count = prefixes.len;
-    run(&cli, &job, documents, gold);
+    run(&cli, &job);
     free(prefixes.items);
     return output_close();
 }

@@ -5,7 +5,7 @@
 
 struct export_job {
     struct stream input;
-    struct stream documents, gold; // each only if it has a path
+    struct stream documents, gold, terminology; // each only if it has a path
     size_t threads;
     const char *type, *folder;              // pubtator, brat
     const char *subject, *set_id, *license; // sssom

@@ -45,14 +45,15 @@ struct review {
     struct review_worker *workers;
 };
 
-static void gather_entries(const struct review *review, struct review_worker *worker)
+static void gather_entries(const struct review *review, struct review_worker *worker,
+                           struct place at)
 {
     strtab_clear(&worker->entry_html);
     worker->entries.len = worker->marks.len = 0;
     for (size_t i = 0; i < worker->verdicts.list.len; i++) {
         const struct judged *judged = &worker->verdicts.list.items[i];
         worker->html.len = 0;
-        review_add_entry(&worker->html, &review->marked, &review->names, judged);
+        review_add_entry(&worker->html, &review->marked, &review->names, judged, at);
         uint32_t entry = strtab_add(&worker->entry_html, buf_span(&worker->html));
         if (entry == worker->entries.len)
             ARRAY_PUSH(worker->entries, (struct entry){judged->verdict, 0});
@@ -126,7 +127,7 @@ static void add_text(struct buf *out, const struct marked *marked, struct review
 static void add_document(struct buf *out, const struct review *review, struct review_worker *worker,
                          const struct marked_document *document)
 {
-    gather_entries(review, worker);
+    gather_entries(review, worker, document->at);
     buf_add(out, SPAN("<article><div><h2>"));
     buf_add_html(out, document->id);
     for (struct span rest = document->labels, label; span_next_word(&rest, '\t', &label);) {
@@ -202,7 +203,7 @@ void export_html(const struct export_job *job)
     if (review.has_gold)
         marked_read_mentions(&review.marked, job->gold, true);
     marked_close(&review.marked);
-    concept_names_gather(&review.names, &review.marked);
+    concept_names_gather(&review.names, &review.marked, job->terminology, job->threads);
     buf_add(output_buf(), span_of(review_page_start));
     add_heading(output_buf(), &review);
     size_t tasks = (review.marked.documents.len + TASK_DOCUMENTS - 1) / TASK_DOCUMENTS;

@@ -3,6 +3,7 @@
 #include "base/html.h"
 #include "base/number.h"
 #include "import/rows.h"
+#include "link/terms/terminology_file.h"
 
 enum {
     RIVALS_SHOWN = 2 // the rest, and any with too low a score, are a click away
@@ -17,18 +18,26 @@ const struct verdict_name verdict_names[VERDICTS] = {
     [VERDICT_MISSED] = {"missed", "missed"},
 };
 
-void concept_names_gather(struct concept_names *names, const struct marked *marked)
+void concept_names_gather(struct concept_names *names, const struct marked *marked,
+                          struct stream terminology, size_t threads)
 {
+    if (terminology.path) {
+        terminology_open(&names->terms, terminology, NULL, threads);
+        id_concepts_build(&names->ids, &names->terms);
+    }
+    for (size_t id = 0; id < names->ids.of_id.len; id++)
+        ARRAY_PUSH(names->names, name_spelling(&names->terms, names->ids.of_id.items[id].name));
     for (size_t i = 0; i < marked->candidates.len; i++)
         for (struct span rest = marked->candidates.items[i].ids, id;
              span_next_word(&rest, '|', &id);)
-            if (strtab_add(&names->ids, id) == names->names.len)
+            if (id_concepts_add(&names->ids, id) == names->names.len)
                 ARRAY_PUSH(names->names, marked->candidates.items[i].name);
 }
 
 void concept_names_release(struct concept_names *names)
 {
-    strtab_release(&names->ids);
+    id_concepts_release(&names->ids);
+    terminology_release(&names->terms);
     free(names->names.items);
 }
 
@@ -88,17 +97,24 @@ static void add_candidates(struct buf *out, const struct marked *marked,
 }
 
 static void add_ids(struct buf *out, const struct concept_names *names, const char *opening,
-                    struct span ids)
+                    struct span field, struct place at)
 {
-    for (struct span id; span_next_word(&ids, '|', &id);) {
-        uint32_t known = strtab_find(&names->ids, id);
+    struct gold read = {0};
+    gold_read(&read, field, &names->ids.set, at);
+    for (uint32_t i = 0; i < read.ids.count; i++) {
+        struct span id = strtab_key(&read.ids, i);
+        uint32_t known = strtab_find(&names->ids.set.ids, id);
         add_between(out, opening, known == STRTAB_NONE ? SPAN("") : names->names.items[known], "");
         add_between(out, " <code>", id, "</code></span></p>");
     }
+    if (read.kind == GOLD_NO_MATCH)
+        add_between(out, opening, SPAN("no match"), "</span></p>");
+    gold_release(&read);
 }
 
 void review_add_entry(struct buf *out, const struct marked *marked,
-                      const struct concept_names *names, const struct judged *judged)
+                      const struct concept_names *names, const struct judged *judged,
+                      struct place at)
 {
     const struct marked_mention *mention = judged->mention;
     add_between(out, "<h3><span dir=\"auto\">", mention->text, "</span>");
@@ -106,12 +122,12 @@ void review_add_entry(struct buf *out, const struct marked *marked,
         add_between(out, " <em>", span_of(verdict_names[judged->verdict].words), "</em>");
     buf_add(out, SPAN("</h3>"));
     if (judged->verdict == VERDICT_MISSED || judged->verdict == VERDICT_WRONG_CONCEPT)
-        add_ids(out, names, "<p class=\"gold\"><span>", judged->gold->ids);
+        add_ids(out, names, "<p class=\"gold\"><span>", judged->gold->ids, at);
     if (mention->is_gold)
         return;
     add_candidates(out, marked, mention);
     if (!mention->candidate_count)
-        add_ids(out, names, "<p><span>", mention->ids);
+        add_ids(out, names, "<p><span>", mention->ids, at);
     if (!mention->ids.len && marked->has_ids)
         buf_add(out, SPAN("<p class=\"rival\">no concept</p>"));
 }

@@ -2,23 +2,28 @@
 #pragma once
 
 #include "export/verdicts.h"
+#include "link/coverage/id_concepts.h"
 
 extern const struct verdict_name {
     const char *class, *words;
 } verdict_names[VERDICTS];
 
-// The names that the candidates give to ids, for mentions that have ids alone. Empty when zeroed.
+// Names for mentions that have ids alone: the terminology's, or else those that candidates give.
 struct concept_names {
-    struct strtab ids;
-    ARRAY(struct span) names;
+    struct terminology terms;
+    struct id_concepts ids;
+    ARRAY(struct span) names; // for each id
 };
 
-void concept_names_gather(struct concept_names *names, const struct marked *marked);
+// `names` is zeroed, and the terminology may have no path.
+void concept_names_gather(struct concept_names *names, const struct marked *marked,
+                          struct stream terminology, size_t threads);
 void concept_names_release(struct concept_names *names);
 
 // The HTML of its entry in the list beside the text: its concepts, their scores, and the rivals.
 void review_add_entry(struct buf *out, const struct marked *marked,
-                      const struct concept_names *names, const struct judged *judged);
+                      const struct concept_names *names, const struct judged *judged,
+                      struct place at);
 // The same in short, for an attribute.
 void review_add_hint(struct buf *out, const struct marked *marked, const struct judged *judged);
 // A score from 0 to 1, with two decimals.

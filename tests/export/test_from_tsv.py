@@ -94,7 +94,8 @@ d\t9\t10\te\t0\t\t\t
 def test_the_answers_are_the_first_candidate_and_others_from_a_half():
     write("docs", [["d", "a or b c e"]])
     assert run("from-tsv pubtator --docs docs --type T", CANDIDATES).out == (
-        "d|t|a or b c e\nd|a|\nd\t0\t6\ta or b\tT\tX:1|X:2\nd\t7\t8\tc\tT\tC3\nd\t9\t10\te\tT\t-\n\n"
+        "d|t|a or b c e\nd|a|\nd\t0\t6\ta or b\tT\tX:1|X:2\n"
+        "d\t7\t8\tc\tT\tC3\nd\t9\t10\te\tT\t-\n\n"
     )
     run("from-tsv brat --docs docs -o out", CANDIDATES)
     assert Path("out/d.ann").read_text() == (
@@ -214,6 +215,9 @@ def test_the_page_shows_concepts_scores_rivals_and_verdicts():
     ]
     assert "i" not in page.tags
     assert plain(Page(run("from-tsv html --docs docs", candidates).out).counts) == ["3 found"]
+    write("terms", [["Z:1", "zoster"]])
+    page = Page(run("from-tsv html --docs docs --gold gold -d terms", candidates).out)
+    assert plain(page.entries)[-1] == "f missedzoster Z:1"
 
 
 MAPPED = (
