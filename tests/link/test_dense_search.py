@@ -69,10 +69,11 @@ def test_arranged_index_gives_the_plain_one_s_bytes(dims, strong):
     vectors[100:140], vectors[7] = vectors[-1], 0
     unlike_any = random.standard_normal((5, dims)).astype("f4")
     save(vectors[:1501], np.vstack([vectors[1495:], -vectors[:3], unlike_any]))
+    Path("names").write_text("".join(f"C{i % 200 * (i % 3)}\tn{i}\n" for i in range(1501)))
     run("cand-emb -d names --name-vectors names.npy --pack -o packed")
     assert b"emb-axes" in Path("packed").read_bytes()[:4096]
     packed = "cand-emb {j} -d packed --mention-vectors mentions.npy --digits 9 mentions"
-    for cut in ("-k 1", "-k 10", "-k 90 --per-concept", "--min .6"):
+    for cut in ("-k 1", "-k 10", "-k 90", "-k 5 --per-concept", "--min .6"):
         assert run_everywhere(f"{packed} {cut}").out == run(f"{SEARCH} {cut} mentions").out
 
 

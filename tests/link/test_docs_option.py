@@ -124,20 +124,26 @@ def test_a_coprocess_answers_each_line_at_once(tool):
     assert process.returncode == 0
 
 
-@pytest.mark.parametrize("tool", ["cand-cos", "cand-skip"])
+@pytest.mark.parametrize(
+    "tool", ["cand-cos", "cand-cos --weight tfidf", "cand-skip", "cand-emb -v vectors", "cand-emb"]
+)
 @pytest.mark.parametrize("k", [1, 3, 12])
 def test_per_concept_is_the_list_of_names_without_repeats(tool, k):
     chance = random.Random(k)
 
     def word():
-        return "".join(chance.choices("abc", k=chance.randint(3, 9)))
+        """Letters that are words have the same vector in any order."""
+        return (" " * ("-v" in tool)).join(chance.choices("abc", k=chance.randint(3, 9)))
 
-    # Most names belong to two concepts, so that the search has to go deeper.
+    # Most names belong to two concepts, which crowd out the rest.
     concepts = [f"C{min(chance.randint(0, 20), chance.choice([0, 1, 20]))}" for _ in range(1500)]
     write("terms", [f"{concept}|alt{concept}\t{word()}" for concept in concepts])
-    mentions = "".join(f"{number}\t{word()}\n" for number in range(40))
+    write("vectors", ["a 1 0 .2", "b .3 1 0", "c 0 .1 1"])
+    if tool == "cand-emb":
+        run("link-train -d terms -o linker && mv linker terms")
+    mentions = "".join(f"{number}\t{word()}\n" for number in range(20))
     expected, seen, ranks = [], {}, {}
-    for number, text, rank, score, ids, name in rows(run(f"{tool} -d terms --min 0", mentions).out):
+    for number, text, rank, score, ids, name in rows(run(f"{tool} -d terms -k 1500", mentions).out):
         ranks[number] = ranks.get(number, 0) + 1
         assert int(rank) == ranks[number]
         taken = seen.setdefault(number, set())

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "link/candidates/answers.h"
-#include "link/candidates/concept_filter.h"
+#include "link/candidates/concept_cut.h"
 
 struct query {
-    struct span folded;            // may be empty; of no use to a generator that goes `by_position`
-    uint64_t mention_index;        // from 0, if the generator is `by_position`
-    struct topk *best;             // started already: offer it names by number
-    struct concept_filter *filter; // or NULL; a search may pass over the names that it bars
+    struct span folded;      // may be empty; of no use to a generator that goes `by_position`
+    uint64_t mention_index;  // from 0, if the generator is `by_position`
+    struct topk *best;       // started already: offer it names by number
+    struct concept_cut *cut; // or NULL; else `best` keeps every hit, so cut it back by this
 };
 
 struct generator {

@@ -8,6 +8,7 @@
 #include "link/gram/gram_tile.h"
 
 enum {
+    DEEPENING = 8,
     FIRST_TILE_LINES = 32 // for a small k: it is counted in full, with no score to beat yet
 };
 
@@ -24,7 +25,9 @@ struct gram_searcher {
     struct gram_query query;
     struct bundle_counter bundles; // only for a bundled index
     struct topk *best;
-    struct concept_filter *filter;
+    struct concept_cut *cut; // or NULL
+    size_t depth;            // about how many names are wanted
+    size_t pile;             // with a cut, the hits at which it is due
     // Those that met their need, within the tile.
     uint32_t slots[TILE_NAMES + LISTED_AT_ONCE], counts[TILE_NAMES];
 };
@@ -35,15 +38,17 @@ struct gram_searcher *gram_searcher_new(const struct gram_index *index, enum gra
     searcher->kernels = (struct tile_kernels){tally_kernels(), mark_kernels()};
     searcher->index = index;
     searcher->measure = measure;
+    searcher->pile = SIZE_MAX;
     searcher->planner = gram_planner_new(index, measure == GRAM_TFIDF);
     if (index->slot_shift)
         bundle_counter_init(&searcher->bundles, index);
     return searcher;
 }
 
-void gram_searcher_filter(struct gram_searcher *searcher, struct concept_filter *filter)
+void gram_searcher_set_cut(struct gram_searcher *searcher, struct concept_cut *cut)
 {
-    searcher->filter = filter;
+    searcher->cut = cut;
+    searcher->pile = cut ? concept_cut_pile(cut) : SIZE_MAX;
 }
 
 void gram_searcher_free(struct gram_searcher *searcher)
@@ -195,8 +200,8 @@ static void offer_weighted(struct gram_searcher *searcher, uint32_t name, uint32
 static void offer_name(struct gram_searcher *searcher, uint32_t name, uint32_t count,
                        const struct size_run **run)
 {
-    if (searcher->filter && !concept_filter_admits(searcher->filter, name))
-        return;
+    if (searcher->best->hits.len >= searcher->pile)
+        concept_cut_hits(searcher->cut, searcher->best);
     if (searcher->measure == GRAM_TFIDF) {
         offer_weighted(searcher, name, count);
         return;
@@ -242,22 +247,25 @@ static void offer(struct gram_searcher *searcher, size_t first_line, uint32_t mo
     else
         for (size_t i = 0; i < count; i++)
             offer_name(searcher, slots[i], counts[i], &run);
+    if (searcher->cut && count)
+        concept_cut_hits(searcher->cut, searcher->best);
 }
 
 // Where many more than k names meet their need, the k highest counters go first: their scores
-// raise the need past most of the others.
+// raise the need past most of the others. If they don't, many more go next.
 static void offer_tile(struct gram_searcher *searcher, size_t first_line)
 {
     const struct mark_kernels *marking = searcher->kernels.marking;
     struct tally *tally = &searcher->tally;
-    size_t k = searcher->best->k;
-    marking->mark(tally, 0);
-    uint32_t kth = k < TILE_NAMES ? marking->mark_highest(tally, k, 2 * k + TILE_LINES) : 0;
-    offer(searcher, first_line, UINT32_MAX);
-    if (kth) {
-        set_needs(searcher, first_line, tally->line_count);
+    uint32_t most = UINT32_MAX;
+    for (size_t k = searcher->depth;; k *= DEEPENING) {
         marking->mark(tally, 0);
-        offer(searcher, first_line, kth - 1);
+        uint32_t kth = k < TILE_NAMES ? marking->mark_highest(tally, k, 2 * k + TILE_LINES) : 0;
+        offer(searcher, first_line, most);
+        if (!kth)
+            return;
+        most = MIN(most, kth - 1);
+        set_needs(searcher, first_line, tally->line_count);
     }
 }
 
@@ -313,13 +321,13 @@ static size_t promising_line(const struct gram_searcher *searcher, size_t tile_l
 static void sweep_all(struct gram_searcher *searcher)
 {
     size_t first = first_useful_line(searcher), lines = gram_index_lines(searcher->index);
-    size_t k = searcher->best->k, few_lines = FIRST_TILE_LINES >> searcher->index->slot_shift;
+    size_t k = searcher->depth, few_lines = FIRST_TILE_LINES >> searcher->index->slot_shift;
     if (k >= searcher->index->name_count) {
         sweep(searcher, first, lines, TILE_LINES);
         return;
     }
     size_t middle = MAX(first, promising_line(searcher, few_lines));
-    sweep(searcher, middle, lines, k < FIRST_TILE_LINES ? few_lines : TILE_LINES);
+    sweep(searcher, middle, lines, k < FIRST_TILE_LINES || searcher->cut ? few_lines : TILE_LINES);
     sweep(searcher, first_useful_line(searcher), middle, TILE_LINES);
 }
 
@@ -329,6 +337,7 @@ void gram_search(struct gram_searcher *searcher, struct span text, struct topk *
     if (!searcher->query.units)
         return;
     searcher->best = best;
+    searcher->depth = searcher->cut ? concept_cut_depth(searcher->cut) : best->k;
     if (searcher->index->slot_shift)
         bundle_counter_set(&searcher->bundles, &searcher->query);
     sweep_all(searcher);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/topk.h"
-#include "link/candidates/concept_filter.h"
+#include "link/candidates/concept_cut.h"
 #include "link/gram/gram_index.h"
 
 #define GRAM_MEASURE_NAMES "cosine|dice|jaccard|overlap"
@@ -23,5 +23,5 @@ void gram_searcher_free(struct gram_searcher *searcher);
 // Offers `best`, started by the caller, every name that shares a gram with the text and could stay
 // in it. Scores that are equal as numbers are equal as doubles.
 void gram_search(struct gram_searcher *searcher, struct span text, struct topk *best);
-// Later searches pass over the names that the filter bars. NULL bars none.
-void gram_searcher_filter(struct gram_searcher *searcher, struct concept_filter *filter);
+// Later searches cut their hits back by it, unless it is NULL.
+void gram_searcher_set_cut(struct gram_searcher *searcher, struct concept_cut *cut);

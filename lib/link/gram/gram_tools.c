@@ -179,7 +179,7 @@ static void search(void *context, void *searcher, const struct query *queries, s
 {
     (void)context;
     for (size_t i = 0; i < count; i++) {
-        gram_searcher_filter(searcher, queries[i].filter);
+        gram_searcher_set_cut(searcher, queries[i].cut);
         gram_search(searcher, queries[i].folded, queries[i].best);
     }
 }

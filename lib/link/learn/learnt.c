@@ -8,8 +8,7 @@
 #include "link/vector/cells.h"
 
 enum {
-    CELLS_SEARCHED = 64,
-    NAMES_IN_CACHE = 128
+    CELLS_SEARCHED = 64
 };
 
 static const char *const PART_NAMES[LEARNT_PARTS] = {
@@ -133,15 +132,10 @@ void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vec
     topk_release(&cells);
 }
 
-void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vectors,
-                        size_t count, struct topk *const *bests)
+void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vector,
+                        uint32_t first, uint32_t count, struct topk *best)
 {
-    size_t names = settings_of(learnt)->name_count;
-    for (size_t first = 0; first < names; first += NAMES_IN_CACHE) {
-        struct cell run = {(uint32_t)first, (uint32_t)MIN(names - first, NAMES_IN_CACHE)};
-        for (size_t i = 0; i < count; i++)
-            cells_offer(&learnt->parts[PART_TEXTS], run, NULL, &vectors[i], bests[i]);
-    }
+    cells_offer(&learnt->parts[PART_TEXTS], (struct cell){first, count}, NULL, vector, best);
 }
 
 static float cosine_with(const struct learnt *learnt, enum learnt_part part, uint32_t number,

@@ -33,9 +33,9 @@ bool learnt_encode(struct learnt_encoder *encoder, struct span text, struct lear
 void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
                     struct topk *best);
 
-// Offers each vector's `best` every name, by its cosine.
-void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vectors,
-                        size_t count, struct topk *const *bests);
+// Offers a run of the names, by their cosines.
+void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector *vector,
+                        uint32_t first, uint32_t count, struct topk *best);
 
 // Cosines of a vector with one concept.
 struct learnt_match {

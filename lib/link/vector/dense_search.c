@@ -13,6 +13,8 @@ enum {
 // A query in progress. Its hits pile up unsorted in `best`, and are cut back now and then.
 struct lane {
     struct topk *best;
+    struct concept_cut *cut; // or NULL
+    size_t with_twins;       // with a cut: the hits whose twins have been added
     double min;
     double inverse_length;
     float scale, error;
@@ -94,19 +96,46 @@ static void start_lane(struct dense_search *search, size_t query, const float *t
     lane->guessed = false;
     // A short list is cheap to sort, and a floor that rises sooner stops the filter sooner.
     lane->hits_most = k + 1 + (k <= SHORT_LIST_MOST && search->index->axes.size ? k / 4 : k + 64);
-    lane->best->hits.len = 0;
+    if (lane->cut)
+        lane->hits_most = concept_cut_pile(lane->cut);
+    lane->best->hits.len = lane->with_twins = 0;
     search->coded.length[query] = lengths.codes;
     search->kernels->set_query(&search->coded, query, search->codes);
     set_floor(search, query, lane->min);
 }
 
-void dense_search_add(struct dense_search *search, const double *vector, struct topk *best)
+void dense_search_add(struct dense_search *search, const double *vector, struct topk *best,
+                      struct concept_cut *cut)
 {
     float *row = search->rows + search->coded.count * search->width;
-    struct lane lane = {.best = best, .min = best->floor};
+    struct lane lane = {.best = best, .cut = cut, .min = best->floor};
     lane.inverse_length = unit_row(vector, search->index->dims, row);
     if (lane.inverse_length > 0)
         search->lanes[search->coded.count++] = lane;
+}
+
+// 0 if there is none.
+static uint32_t next_twin(const struct dense_index *index, uint64_t name)
+{
+    uint32_t next = *SECTION_ITEMS(&index->twins, uint32_t, name, 1);
+    return next > name ? next : 0;
+}
+
+// True if the hits stand for k concepts. Twins may be of different ones, so they are added first.
+static bool cut_concepts(struct dense_search *search, size_t query)
+{
+    struct lane *lane = &search->lanes[query];
+    struct topk *best = lane->best;
+    for (size_t i = lane->with_twins; i < best->hits.len; i++) {
+        struct hit twin = {best->hits.items[i].score,
+                           next_twin(search->index, best->hits.items[i].id)};
+        if (twin.id)
+            ARRAY_PUSH(best->hits, twin);
+    }
+    bool is_full = concept_cut_hits(lane->cut, best);
+    lane->with_twins = best->hits.len;
+    set_floor(search, query, best->floor);
+    return is_full;
 }
 
 // Raises the floor to the score at this rank, if there is one, and drops what can't be in the top
@@ -115,7 +144,9 @@ static void raise_floor(struct dense_search *search, size_t query, size_t rank)
 {
     struct lane *lane = &search->lanes[query];
     struct topk *best = lane->best;
-    if (best->hits.len < rank)
+    if (lane->cut)
+        cut_concepts(search, query);
+    if (lane->cut || best->hits.len < rank)
         return;
     topk_sort(best);
     double floor = best->hits.items[rank - 1].score;
@@ -195,7 +226,7 @@ static void estimate_block(struct dense_search *search, size_t query, size_t num
     search->kernels->code_dots(&search->coded, query, codes_at(search, number), dots);
     float unit = 1 / (block->scale * search->lanes[query].scale);
     for (size_t i = 0; i < BLOCK_NAMES; i++)
-        topk_offer(&search->estimates, (float)dots[i] * unit, 0);
+        topk_offer(&search->estimates, (float)dots[i] * unit, block->names[i]);
 }
 
 // In an arranged index, guesses a floor from the kth best name in the cells nearest the query.
@@ -203,11 +234,13 @@ static void guess_from_cells(struct dense_search *search, size_t query, const fl
 {
     const struct dense_index *index = search->index;
     struct lane *lane = &search->lanes[query];
-    size_t k = lane->best->k, cell_count = index->cells.size / sizeof(struct cell);
+    size_t k = lane->cut ? concept_cut_depth(lane->cut) : lane->best->k;
+    size_t cell_count = index->cells.size / sizeof(struct cell);
     if (k > index->block_count)
         return;
     // For a long list, every nth block stands for the rest, and the rank has a margin for chance.
-    size_t every = k / SHORT_LIST_MOST / 4 + 1, rank = every > 1 ? k / every * 5 / 4 : k;
+    size_t every = lane->cut ? 1 : k / SHORT_LIST_MOST / 4 + 1,
+           rank = every > 1 ? k / every * 5 / 4 : k;
     size_t blocks = (SEED_NAMES + (every > 1 ? 6 : 3) * k) / BLOCK_NAMES;
     struct learnt_vector sketch;
     dense_sketch(&sketch, turned, search->width);
@@ -215,7 +248,7 @@ static void guess_from_cells(struct dense_search *search, size_t query, const fl
     cells_offer(&index->cell_means, (struct cell){0, (uint32_t)cell_count}, NULL, &sketch,
                 &search->cells);
     topk_sort(&search->cells);
-    topk_start(&search->estimates, rank, -2);
+    topk_start(&search->estimates, lane->cut ? TOPK_ALL : rank, -2);
     for (size_t i = 0, done = 0; i < search->cells.hits.len && done < blocks; i++) {
         struct cell cell =
             *SECTION_ITEMS(&index->cells, struct cell, search->cells.hits.items[i].id, 1);
@@ -223,6 +256,8 @@ static void guess_from_cells(struct dense_search *search, size_t query, const fl
             if (done++ % every == 0)
                 estimate_block(search, query, cell.first + block);
     }
+    if (lane->cut)
+        concept_cut_hits(lane->cut, &search->estimates);
     // An estimate's error has a standard deviation of about 0.4 / scale.
     double floor = search->estimates.floor - 1.5 / lane->scale;
     lane->guessed = floor > lane->min;
@@ -254,20 +289,20 @@ static void search_blocks(struct dense_search *search, bool guess)
             return;
         for (size_t query = 0; query < search->coded.count; query++) {
             size_t k = search->lanes[query].best->k;
-            if (k < search->index->name_count)
+            if (k < search->index->name_count || search->lanes[query].cut)
                 raise_floor(search, query,
                             guess ? unlikely_rank(k, (double)done / (double)total) : k);
         }
     }
 }
 
-// Each of the best k names is one of the best k first twins, or follows one.
-static void add_twins(struct dense_search *search, struct topk *best)
+// True if there are k names. Each is one of the best k first twins, or follows one.
+static bool cut_names(struct dense_search *search, struct topk *best)
 {
-    const struct section *twins = &search->index->twins;
+    topk_sort(best);
     size_t count = best->hits.len;
     if (!count)
-        return;
+        return false;
     ARRAY_RESERVE(search->firsts, count);
     const struct hit *firsts =
         memcpy(search->firsts.items, best->hits.items, count * sizeof *firsts);
@@ -281,15 +316,15 @@ static void add_twins(struct dense_search *search, struct topk *best)
         struct hit hit = firsts[i];
         for (size_t taken = 0; taken < best->k; taken++) {
             ARRAY_PUSH(best->hits, hit);
-            uint32_t next = *SECTION_ITEMS(twins, uint32_t, hit.id, 1);
-            if (next <= hit.id)
+            hit.id = next_twin(search->index, hit.id);
+            if (!hit.id)
                 break;
-            hit.id = next;
         }
     }
     if (!in_order)
         topk_sort(best);
     best->hits.len = MIN(best->hits.len, best->k);
+    return best->hits.len == best->k;
 }
 
 // Keeps only the queries whose guess was too high. One with k hits is right: no better name was
@@ -300,9 +335,8 @@ static void finish_lanes(struct dense_search *search)
     search->coded.count = 0;
     for (size_t query = 0; query < count; query++) {
         struct lane lane = search->lanes[query];
-        topk_sort(lane.best);
-        add_twins(search, lane.best);
-        if (!lane.guessed || lane.best->hits.len == lane.best->k)
+        bool is_full = lane.cut ? cut_concepts(search, query) : cut_names(search, lane.best);
+        if (is_full || !lane.guessed)
             continue;
         memmove(search->rows + search->coded.count * width, search->rows + query * width,
                 width * sizeof(float));

@@ -192,7 +192,7 @@ static void search(void *context, void *scratch, const struct query *queries, si
         else
             read_mention_vector(&embedding->mention_vectors, query->mention_index,
                                 searcher->vector);
-        dense_search_add(searcher->search, searcher->vector, query->best);
+        dense_search_add(searcher->search, searcher->vector, query->best, query->cut);
     }
     dense_search_run(searcher->search);
 }
