@@ -52,8 +52,10 @@ bool sniff_is_header(enum stream_kind kind, struct span row, char separator)
         has_text |= text && (names || !label);
         has_id |= span_without_last_digits(name).len < name.len;
     }
-    // A topic's words may happen to hold two such names.
-    if (kind == STREAM_TOPICS && (2 * usual < names || (separator != '\t' && !label_first)))
+    // A topic's words may happen to hold two such names, but a row of cells starts with its label.
+    bool is_mostly_usual = 2 * usual >= names;
+    if (kind == STREAM_TOPICS &&
+        !(separator == '\t' ? label_first || is_mostly_usual : label_first && is_mostly_usual))
         return false;
     return names > 1 && has_text && (label_first || (usual > 1 && !has_id));
 }

@@ -301,6 +301,7 @@ def test_topics_in_cells(content, name, separator):
         ),
         ("Our topics⇥ / 0⇥river water⇥⇥ / 1⇥loan⇥⇥", "0⇥river water / 1⇥loan"),
         ("a⇥river / b⇥loan bank", "a⇥river / b⇥loan bank"),
+        ("id⇥a⇥b⇥c⇥words / w1⇥1⇥2⇥3⇥river bank", "w1⇥1⇥2⇥3⇥river bank"),
         ("topic⇥words⇥weight / a⇥river⇥0.3", "a⇥0.3⇥river"),
     ],
 )
