@@ -33,6 +33,17 @@ def test_installed_tools_run_the_demo():
     assert files_under("a stage") == []
 
 
+def test_the_readmes_set_up_commands():
+    """All but the one that runs these tests, which CI calls."""
+    blocks = re.findall(r"^```sh\n(.*?)^```", (ROOT / "README.md").read_text(), re.M | re.S)
+    commands = [line.partition("#")[0].strip() for line in "".join(blocks).splitlines()]
+    assert commands.pop() in (ROOT / ".ci" / "run").read_text()
+    for command in commands:
+        goals = command.removeprefix("sudo ").removeprefix("make ").removeprefix("deps ")
+        run(f"{MAKE} {goals} DESTDIR=$PWD")
+    assert run("lexpipe --version", env=installed("usr/local")).out.startswith("lexpipe ")
+
+
 def test_files_of_others_are_left_alone():
     theirs = ["p/bin/coverage", "p/share/man/man1/coverage.1"]
     for name in theirs:
