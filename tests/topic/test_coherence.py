@@ -334,3 +334,17 @@ def test_topics_in_a_script_without_spaces_are_pointed_to_tokenize():
     Path("topics").write_text("数据 模型\n")
     done = run("tokenize | cooc-count -t topics | pmi -t topics", "数据和模型\n")
     assert done.out == "NA\t数据 模型\n" and "tokenize --topics" in done.err
+
+
+def test_counts_of_many_batches_are_read_alike_on_any_threads():
+    rng = random.Random(5)
+    words = [f"w{number}" for number in range(700)]
+    parts = [
+        "".join(" ".join(rng.choices(words[:most], k=30)) + "\n" for _ in range(150))
+        for most in (500, 700)
+    ]
+    Path("whole").write_text(run("cooc-count -w 5,doc", "".join(parts)).out)
+    Path("shards").write_text("".join(run("cooc-count -w 5,doc", part).out for part in parts))
+    wanted = run("pmi --all-pairs -j 1 whole").out
+    assert Path("shards").stat().st_size > 1 << 20
+    assert run_everywhere("pmi --all-pairs {j} shards").out == wanted

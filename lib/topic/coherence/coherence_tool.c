@@ -43,7 +43,8 @@ void coherence_run(struct coherence_job job, const struct cli *cli)
     struct counts counts;
     if (!job.all_pairs)
         scorer_expect_topics(cli, job.topics);
-    counts_read(cli_stream(cli, STREAM_TABLE, job.counts), chosen_window(&job), &counts, &keys);
+    counts_read(cli_stream(cli, STREAM_TABLE, job.counts), chosen_window(&job), &counts, &keys,
+                cli->threads);
     struct unscored unscored = UNSCORED_INIT;
     job.coherence.counts = &counts;
     job.coherence.unscored = &unscored;

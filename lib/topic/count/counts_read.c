@@ -4,6 +4,7 @@
 
 #include "base/number.h"
 #include "base/strtab_sort.h"
+#include "topic/count/count_rows.h"
 #include "topic/count/pair_list.h"
 
 #define TOO_LARGE "the counts add up to more than 64 bits hold"
@@ -30,10 +31,10 @@ struct reading {
     struct strtab names;
     ARRAY(struct section) sections; // by name
     struct pair_list pairs;
-    // The first two fields seldom change from row to row.
-    struct buf lead;
-    struct section *section;
-    uint32_t word;
+    struct section *section; // of the last row
+    uint32_t word;           // its first
+    struct count_row_sink sink;
+    struct strtab known; // the wanted window's words, as they were at its first pair
 };
 
 static _Noreturn void fail_not_counts(const struct record *record)
@@ -71,8 +72,6 @@ static void read_lead(struct reading *reading, const struct record *record)
         ARRAY_PUSH(reading->sections, (struct section){.window = window});
     reading->section = &reading->sections.items[number];
     reading->word = word.len ? word_number(reading->section, word) : STRTAB_NONE;
-    reading->lead.len = 0;
-    buf_add_bytes(&reading->lead, record->line.data, name.len + word.len + 2);
 }
 
 static void read_total(struct section *section, struct span kind, uint64_t count,
@@ -96,31 +95,43 @@ static void read_word(struct section *section, uint32_t word, uint64_t count, st
     add_row(sum, count, at);
 }
 
-static void read_row(struct reading *reading, const struct record *record)
+static void read_pair(void *context, struct follower second, struct place at)
 {
+    struct reading *reading = context;
+    struct section *section = reading->section;
+    if (!window_equal(section->window, reading->wanted))
+        return;
+    if (!reading->known.count) {
+        free(strtab_add_all(&reading->known, &section->words));
+        reading->sink.known = &reading->known;
+    }
+    uint32_t partner =
+        second.number != STRTAB_NONE ? second.number : word_number(section, second.word);
+    if (partner == reading->word)
+        fail_at(at, "a word is paired with itself");
+    if (!pair_list_add(&reading->pairs, reading->word, partner, second.count, section->words.count))
+        fail_at(at, TOO_LARGE);
+}
+
+static void read_row(void *context, const struct record *record)
+{
+    struct reading *reading = context;
     if (record->fields != 4)
         fail_not_counts(record);
-    if (!reading->section || !span_starts_with(record->labels, buf_span(&reading->lead)))
-        read_lead(reading, record);
+    read_lead(reading, record);
     uint64_t count;
     if (!parse_count(span_trim(record->text), &count))
         fail_at(record->at, "the count %s is not a whole number in plain digits",
                 quoted(record->text).text);
     struct section *section = reading->section;
-    struct span second = span_skip(record->labels, reading->lead.len);
-    second.len--;
+    struct span second = record_field(record, 2);
     section->open = reading->word != STRTAB_NONE;
-    if (reading->word == STRTAB_NONE) {
+    if (reading->word == STRTAB_NONE)
         read_total(section, second, count, record);
-    } else if (!second.len) {
+    else if (!second.len)
         read_word(section, reading->word, count, record->at);
-    } else if (window_equal(section->window, reading->wanted)) {
-        uint32_t partner = word_number(section, second);
-        if (partner == reading->word)
-            fail_at(record->at, "a word is paired with itself");
-        if (!pair_list_add(&reading->pairs, reading->word, partner, count, section->words.count))
-            fail_at(record->at, TOO_LARGE);
-    }
+    else
+        read_pair(reading, (struct follower){second, STRTAB_NONE, count}, record->at);
 }
 
 static bool fits_shards(const struct section *section, uint64_t rows)
@@ -223,13 +234,14 @@ static void take_counts(struct reading *reading, const struct section *section,
 }
 
 void counts_read(struct stream stream, struct window window, struct counts *counts,
-                 struct count_keys *keys)
+                 struct count_keys *keys, size_t threads)
 {
     stream.needs_last_newline = true;
     struct reader *reader = reader_open(stream);
-    struct reading reading = {.wanted = window};
-    for (struct record record; reader_next(reader, &record);)
-        read_row(&reading, &record);
+    struct window_name name = window_name(window);
+    struct reading reading = {
+        .wanted = window, .sink = {&reading, read_row, read_pair, .window = span_of(name.text)}};
+    count_rows_read(reader, &reading.sink, threads);
     bool is_one_file = stream.path || stream.path_count < 2;
     reading.whole.file = is_one_file ? reader_name(reader) : "(the files of counts)";
     const struct section *wanted = NULL;
@@ -248,6 +260,6 @@ void counts_read(struct stream stream, struct window window, struct counts *coun
     free(reading.sections.items);
     free(reading.pairs.pairs.items);
     strtab_release(&reading.names);
-    buf_release(&reading.lead);
+    strtab_release(&reading.known);
     reader_close(reader);
 }

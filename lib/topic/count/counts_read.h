@@ -6,4 +6,4 @@
 
 // Fills in one window's counts and their keys, which the caller releases. Fails if it has none.
 void counts_read(struct stream stream, struct window window, struct counts *counts,
-                 struct count_keys *keys);
+                 struct count_keys *keys, size_t threads);
