@@ -117,16 +117,23 @@ static _Noreturn void fail_misfit(const struct marked_document *document,
                                   const struct marked_mention *mention, struct place at)
 {
     bool are_bytes = mention->end <= document->text.len &&
-                     span_equal(mention->text, (struct span){document->text.data + mention->start,
-                                                             mention->end - mention->start});
+                     mention->end - mention->start == mention->text.len &&
+                     span_starts_with(span_skip(document->text, mention->start), mention->text);
     fail_at(at, "%s is not at characters %ju to %ju of document %s; %s", quoted(mention->text).text,
             (uintmax_t)mention->start, (uintmax_t)mention->end, quoted(document->id).text,
             are_bytes ? "its offsets count bytes, and must count characters"
                       : "is --docs the text that it was found in?");
 }
 
+static bool lies_further(const struct marked_mention *mention, const struct marked_mention *before)
+{
+    return mention->start != before->start ? mention->start > before->start
+                                           : mention->end != before->end;
+}
+
 // Where an id is listed several times, mentions are taken to come in the documents' order: a
-// mention goes with the one before it if it fits, and else to the next document in which it does.
+// mention goes with the one before it if it fits there and lies further on, and else to the next
+// document in which it fits. `previous` is the document of the mention before.
 static uint32_t find_document(struct marked *marked, const struct span_row *row,
                               struct marked_mention *mention, uint32_t previous)
 {
@@ -136,7 +143,8 @@ static uint32_t find_document(struct marked *marked, const struct span_row *row,
                 quoted(row->document).text);
     const struct marked_document *documents = marked->documents.items;
     uint32_t first = marked->current.items[key];
-    if (first != previous)
+    if (first != previous ||
+        !lies_further(mention, &marked->mentions.items[marked->mentions.len - 1]))
         first = documents[first].next_with_id;
     for (uint32_t number = first; true;) {
         if (fits(marked, &documents[number], mention))

@@ -135,6 +135,14 @@ def test_mentions_that_do_not_fit(form, mention, words):
     assert not Path("out").exists()
 
 
+def test_documents_that_share_an_id_keep_their_own_mentions():
+    write("docs", [["d", "gout"], ["d", "gout and flu"], ["d", "gout, or flu"]])
+    mentions = [(0, 4, "gout"), (0, 4, "gout"), (9, 12, "flu"), (0, 4, "gout"), (9, 12, "flu")]
+    write("mentions", [["d", *mention] for mention in mentions])
+    blocks = run("from-tsv pubtator --docs docs mentions").out.split("\n\n")
+    assert [block.count("Entity") for block in blocks] == [1, 2, 2, 0]
+
+
 def test_brat_keeps_to_a_new_folder():
     for name in ("../x", "/x", "a//b", ".x"):
         write("docs", [[name, "a"]])
