@@ -39,10 +39,12 @@ def found(names, text):
         ("metastasis|club foot|fistula", "metastases, club feet", "metastases|club feet"),
         ("mas|wa|infection", "mass was infected", ""),
         ("Crohn disease|Graves' eye", "Crohn’s disease, Graves eye", "Crohn’s disease|Graves eye"),
+        ("Crohn's disease", "Crohnʼs disease, Crohn´s disease, Crohn`s disease", None),
         ("Parkinson's|gout", "Parkinson's and gout's cause", "Parkinson's|gout"),
         # Hyphens.
         ("x-ray|heart attack", "X ray, xray, heart–attacks", "X ray|xray|heart–attacks"),
         ("autoimmune thyroiditis|IL2", "auto-immune thyroiditis, IL-2", None),
+        ("vitamin B12|acute hepatitis", "vitamin B-12, acute hepa-titis", None),
         ("type 12|heart attack", "type 1-2, heart - attack", ""),
         ("cancer", "cancer-prone", "cancer"),
         # Other spellings.

@@ -39,7 +39,7 @@ static struct name_word word_of_spelling(struct name_reader *reader, const struc
         const struct name_node *node = &trie->nodes[word.node];
         bool lacks_capital = span_equal(plain, strtab_key(&reader->tokens.spellings, spelling));
         bool may_end = node->ends & ~(lacks_capital ? ENDS_AS_ACRONYM : 0U);
-        word.next_bits |= node->next_bits | (may_end ? BIT_OF_ANY : 0);
+        word.next_bits |= node->next_bits | BIT_OF_HALF | (may_end ? BIT_OF_ANY : 0);
     }
     return word;
 }

@@ -56,7 +56,9 @@ static inline const struct name_word *name_word_at(const struct name_reader *rea
 // False for most tokens at which no name starts.
 static inline bool name_may_start(const struct name_reader *reader, size_t token)
 {
-    return name_word_at(reader, token)->next_bits & name_word_at(reader, token + 1)->bits;
+    bool is_half = name_word_at(reader, token + 2)->kind == TOKEN_IS_HYPHEN;
+    return name_word_at(reader, token)->next_bits &
+           (name_word_at(reader, token + 1)->bits | (is_half ? BIT_OF_HALF : 0U));
 }
 
 static inline bool is_word(const struct name_reader *reader, size_t token)

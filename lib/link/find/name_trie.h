@@ -36,9 +36,10 @@ struct name_trie {
 
 enum {
     NAME_TRIE_PARTS = 8,
-    // Two of the bits that sift tokens stand for no word.
+    // Three of the bits that sift tokens stand for no word.
     BIT_OF_ANY = 1,
-    BIT_OF_JOINER = 2
+    BIT_OF_JOINER = 2, // a sign that a name may pass over
+    BIT_OF_HALF = 4    // what may be the first half of a hyphenated word
 };
 
 void name_trie_pack(const struct name_trie *trie, struct packed_part parts[NAME_TRIE_PARTS]);
@@ -47,7 +48,7 @@ void name_trie_release(struct name_trie *trie);
 
 static inline uint32_t word_bit(uint32_t word)
 {
-    return word == STRTAB_NONE ? 0 : 4U << word % 30;
+    return word == STRTAB_NONE ? 0 : 8U << word % 29;
 }
 
 static inline bool is_free_node(const struct name_node *node)

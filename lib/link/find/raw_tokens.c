@@ -37,6 +37,8 @@ static enum char_class classify(struct raw_tokens *tokens, struct span character
     const char *cursor = folded.data;
     if (point == 0x200b) // the space of no width
         return SPACE;
+    if (point == 0x2bc || point == 0xb4) // apostrophes, though Unicode has a letter and an accent
+        return SIGN;
     if (!folded.len || unicode_kind(utf8_next(&cursor)) == UNICODE_MARK)
         return FOLLOWER;
     if (unicode_kind(point) != UNICODE_OTHER)
@@ -178,12 +180,15 @@ void raw_tokens_tidy(struct raw_tokens *tokens)
 
 struct span raw_tokens_fold(struct raw_tokens *tokens, uint32_t spelling)
 {
+    struct span written = strtab_key(&tokens->spellings, spelling);
+    if (written.len <= 3 && span_choice(written, "’|′|ʼ|´|`") >= 0)
+        return SPAN("'");
     tokens->folded.len = 0;
-    fold_text(&tokens->splitter.folder, strtab_key(&tokens->spellings, spelling), &tokens->folded);
+    fold_text(&tokens->splitter.folder, written, &tokens->folded);
     struct span folded = buf_span(&tokens->folded);
     if (span_is(folded, "_") || (folded.len == 3 && span_choice(folded, "‐|‒|–|−") >= 0))
         return SPAN("-");
-    return folded.len == 3 && span_choice(folded, "’|′") >= 0 ? SPAN("'") : folded;
+    return folded;
 }
 
 // The first token that ends after this byte.
