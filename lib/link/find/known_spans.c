@@ -7,6 +7,10 @@ struct offsets {
     uint64_t start, end;
 };
 
+struct code_point_map {
+    ARRAY(uint32_t) bytes;
+};
+
 static bool is_word_byte(char byte)
 {
     return (uint8_t)byte >= 0x80 || is_ascii_digit(byte) || (uint8_t)((byte | 0x20) - 'a') < 26;
@@ -92,12 +96,20 @@ static const char *likely_cause(const struct document *document, struct offsets 
     return "are the offsets those of another document, or of another version of its text?";
 }
 
-static void map_code_points(struct known_spans *spans, struct span body)
+// The text at the offsets, or nothing.
+static struct span text_at(struct known_spans *spans, uint32_t document, struct offsets given)
 {
-    spans->bytes_at.len = 0;
-    for (size_t byte = 0; byte <= body.len; byte++)
+    if (!spans->maps)
+        spans->maps = NEW_ARRAY(struct code_point_map, spans->documents->list.len);
+    struct span body = document_body(&spans->documents->list.items[document]);
+    struct code_point_map *map = &spans->maps[document];
+    for (size_t byte = 0, is_new = !map->bytes.len; is_new && byte <= body.len; byte++)
         if (byte == body.len || !is_utf8_tail(body.data[byte]))
-            ARRAY_PUSH(spans->bytes_at, (uint32_t)byte);
+            ARRAY_PUSH(map->bytes, (uint32_t)byte);
+    if (given.start >= given.end || given.end >= map->bytes.len)
+        return SPAN("");
+    return span_between(body.data + map->bytes.items[given.start],
+                        body.data + map->bytes.items[given.end]);
 }
 
 void known_spans_add(struct known_spans *spans, const struct record *mention)
@@ -119,23 +131,19 @@ void known_spans_add(struct known_spans *spans, const struct record *mention)
 
     uint32_t number = document_of(spans->documents, mention);
     const struct document *document = &spans->documents->list.items[number];
-    struct span body = document_body(document), found = SPAN("");
-    if (spans->document != number + 1)
-        map_code_points(spans, body);
-    spans->document = number + 1;
-    if (given.start < given.end && given.end < spans->bytes_at.len)
-        found = span_between(body.data + spans->bytes_at.items[given.start],
-                             body.data + spans->bytes_at.items[given.end]);
+    struct span found = text_at(spans, number, given);
     if (!fits(found, mention->text))
         fail_at(mention->at, "document %s has %s at these offsets, not %s: %s",
                 quoted(document_id(mention)).text, found.len ? quoted(found).text : "nothing",
                 quoted(mention->text).text, likely_cause(document, given, mention->text));
-    uint32_t start = (uint32_t)(found.data - body.data);
+    uint32_t start = (uint32_t)(found.data - document_body(document).data);
     ARRAY_PUSH(spans->list, (struct known_span){number, start, start + (uint32_t)found.len});
 }
 
 void known_spans_release(struct known_spans *spans)
 {
     free(spans->list.items);
-    free(spans->bytes_at.items);
+    for (size_t i = 0; spans->maps && i < spans->documents->list.len; i++)
+        free(spans->maps[i].bytes.items);
+    free(spans->maps);
 }

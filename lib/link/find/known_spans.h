@@ -17,8 +17,8 @@ struct known_spans {
         OFFSETS_ABSENT,
         OFFSETS_GIVEN
     } offsets;
-    uint32_t document;        // the last one used, plus 1
-    ARRAY(uint32_t) bytes_at; // each of its code points, and its end
+    // For each document that has a mention: the byte of each code point, and of its end.
+    struct code_point_map *maps;
 };
 
 // Takes a known mention. The first one tells whether they have offsets, as doc⇥start⇥end⇥…⇥text.
