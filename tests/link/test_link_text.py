@@ -100,7 +100,18 @@ def test_nested_and_gapped_mentions_are_normal():
     known = ["0\t24\tC01\tBreast cancer", "10\t24\tC02\tovarian cancer", "30\t34\tC12\tgout"]
     write("known", [f"d\t{mention}" for mention in known])
     done = run(f"{TRAIN} && find-mentions -d linker docs")
-    assert rows(done.out)[0] == ["d", "0", "24", "Breast or ovarian cancer"] and not done.err
+    assert ["d", "0", "24", "Breast or ovarian cancer"] in rows(done.out) and not done.err
+
+
+@pytest.mark.parametrize(("nested", "inner"), [(1, []), (40, ["gout"])])
+def test_found_mentions_nest_if_many_known_ones_do(nested, inner):
+    write("docs", [f"{number}\tSö, men with gout came." for number in range(40)])
+    outer = [f"{number}\t4\t17\tNIL\tmen with gout" for number in range(40)]
+    write("known", outer * 2 + [f"{number}\t13\t17\tC12\tgout" for number in range(nested)])
+    run(TRAIN)
+    text = "Ünë 😀, men with gout came."
+    found = rows(run("find-mentions -d linker", f"d\t{text}\n").out)
+    assert [text[int(row[1]) : int(row[2])] for row in found] == ["men with gout", *inner]
 
 
 @pytest.mark.parametrize("terms", [TERMS, "linker"])

@@ -129,8 +129,9 @@ static const struct token_ranges *find_ranges(struct finder_worker *worker, stru
     score_tokens(worker);
     proposals_make(&worker->proposals, &worker->reader, worker->scores.items);
     judge_proposals(worker);
-    double least = LEAST_DEFAULT + weights_of(&worker->finder->model, LEAST_FEATURE)[0];
-    proposals_choose(&worker->proposals, tokens_of(&worker->reader)->count, least, &worker->chosen);
+    tag_scores rule = weights_of(&worker->finder->model, RULE_FEATURE);
+    proposals_choose(&worker->proposals, tokens_of(&worker->reader)->count,
+                     (struct choice_rule){rule[0], rule[1] > 0}, &worker->chosen);
     return &worker->chosen;
 }
 
@@ -144,8 +145,8 @@ size_t find_mentions(struct finder_worker *worker, struct span text,
     struct found_mention last = {{text.data, 0}, 0, 0};
     for (size_t i = 0; i < ranges->len; i++) {
         struct span found = token_text(tokens, ranges->items[i]);
-        struct span gap = span_between(span_end(last.text), found.data);
-        size_t start = last.end + (tokens->is_ascii ? gap.len : span_code_points(gap));
+        struct span gap = span_between(last.text.data, found.data);
+        size_t start = last.start + (tokens->is_ascii ? gap.len : span_code_points(gap));
         size_t end = start + (tokens->is_ascii ? found.len : span_code_points(found));
         last = (struct found_mention){found, start, end};
         if (found.len <= NAME_BYTES_MOST) // as no tool reads a longer mention

@@ -31,7 +31,7 @@ void finder_release(struct finder *finder);
 struct finder_worker *finder_worker_new(const struct finder *finder);
 void finder_worker_free(struct finder_worker *worker);
 
-// Returns their number. They are in order, don't overlap, and last until the next call.
+// Returns their number. They are in order of start and then end, and last until the next call.
 // The text is as fold_text needs it.
 size_t find_mentions(struct finder_worker *worker, struct span text,
                      const struct found_mention **mentions);

@@ -19,6 +19,7 @@ struct feature_weights {
     tag_scores weights;
 };
 
+// A feature is in one of two slots (cuckoo hashing), so looking it up takes no branch.
 struct finder_model {
     const struct feature_weights *slots; // NULL if there is no model
     size_t slot_count;
@@ -33,16 +34,20 @@ struct packed_part finder_model_pack(const struct finder_model *model);
 void finder_model_unpack(struct finder_model *model, const struct packed *file);
 void finder_model_release(struct finder_model *model);
 
-// The feature's slot, or the free one where it would be.
-static inline size_t feature_slot(const struct finder_model *model, feature_key key)
+// Each half of the key picks a slot.
+static inline size_t feature_slot(const struct finder_model *model, feature_key key, int half)
 {
-    size_t at = (key >> 32) * model->slot_count >> 32;
-    while (model->slots[at].key && model->slots[at].key != key)
-        at = at + 1 < model->slot_count ? at + 1 : 0;
-    return at;
+    return (uint32_t)(key >> 32 * half) * (uint64_t)model->slot_count >> 32;
 }
 
+// Zeros for a feature that the model lacks.
 static inline tag_scores weights_of(const struct finder_model *model, feature_key key)
 {
-    return model->slots[feature_slot(model, key)].weights;
+    typedef int32_t bits __attribute__((vector_size(sizeof(tag_scores))));
+    bits found = {0};
+    for (int half = 0; half < 2; half++) {
+        const struct feature_weights *slot = &model->slots[feature_slot(model, key, half)];
+        found |= (bits)slot->weights & -(int32_t)(slot->key == key);
+    }
+    return (tag_scores)found;
 }

@@ -11,17 +11,20 @@
 enum {
     FOLDS = 6,
     DOCUMENTS_TO_FOLD = 12, // with fewer there is one tagger, and no second stage
-    JUDGE_EPOCHS = 8
+    JUDGE_EPOCHS = 8,
+    NESTED_ONE_IN = 20 // with so many known spans inside others, found ones may overlap too
 };
 
 static const double LEAST_LOWEST = 0.25; // users want precision too, however hard the task
+static const double LEAST_WITHOUT_FOLDS = 0.4;
 static const float JUDGE_RATE = 0.15F;
 static const float WEIGHT_SQUARED_LEAST = 1e-4F; // a feature with less is not stored
 
 // A document's known spans.
-struct lesson {
+struct marked_document {
     const struct known_span *spans;
     size_t count;
+    size_t first_token; // in the tagged text
 };
 
 struct judged_span {
@@ -37,7 +40,7 @@ struct span_feature {
 
 struct training {
     const struct documents *documents;
-    ARRAY(struct lesson) lessons;
+    ARRAY(struct marked_document) lessons;
     const struct finder *finder;
     struct feature_reader reader;
     struct token_ranges known; // in the document in hand
@@ -49,6 +52,7 @@ struct training {
     ARRAY(struct span_feature) span_values;
     ARRAY(struct judged_span) spans;
     size_t known_count;
+    bool nests;
 };
 
 // By document and start, and the longer first.
@@ -62,17 +66,31 @@ static int compare_spans(const void *first, const void *second)
     return (a->end < b->end) - (a->end > b->end);
 }
 
-static void list_lessons(struct training *training, struct known_spans *spans)
+static bool holds_span(const struct known_span *outer, const struct known_span *inner)
 {
-    qsort(spans->list.items, spans->list.len, sizeof *spans->list.items, compare_spans);
-    for (size_t i = 0; i < spans->list.len; i++) {
-        if (!i || spans->list.items[i].document != spans->list.items[i - 1].document)
-            ARRAY_PUSH(training->lessons, (struct lesson){&spans->list.items[i], 0});
-        training->lessons.items[training->lessons.len - 1].count++;
-    }
+    return outer->document == inner->document && inner->end <= outer->end;
 }
 
-static void read_lesson(struct training *training, struct lesson lesson)
+// A span that is given twice, as for each of its concepts, counts once.
+static void list_lessons(struct training *training, struct known_spans *spans)
+{
+    struct known_span *list = spans->list.items;
+    qsort(list, spans->list.len, sizeof *list, compare_spans);
+    size_t count = 0, nested = 0;
+    for (size_t i = 0; i < spans->list.len; i++) {
+        if (count && !compare_spans(&list[count - 1], &list[i]))
+            continue;
+        if (!count || list[i].document != list[count - 1].document)
+            ARRAY_PUSH(training->lessons, (struct marked_document){.spans = &list[count]});
+        nested += count && holds_span(&list[count - 1], &list[i]);
+        training->lessons.items[training->lessons.len - 1].count++;
+        list[count++] = list[i];
+    }
+    training->known_count = count;
+    training->nests = nested * NESTED_ONE_IN >= count;
+}
+
+static void read_lesson(struct training *training, struct marked_document lesson)
 {
     struct span body = document_body(&training->documents->list.items[lesson.spans->document]);
     feature_reader_read(&training->reader, &training->finder->roles, body);
@@ -84,24 +102,36 @@ static void read_lesson(struct training *training, struct lesson lesson)
     }
 }
 
-// Tags can't nest, so of known spans that overlap the leftmost and longest is tagged.
+// Of known spans that overlap, the leftmost is tagged: the longest, or else the innermost.
+static void tag_spans(const struct training *training, struct marked_document lesson,
+                      bool innermost, uint8_t *tags)
+{
+    memset(tags, TAG_OUTSIDE, tokens_of(&training->reader)->count);
+    for (uint32_t i = 0, taken = 0; i < lesson.count; i++) {
+        struct token_range span = training->known.items[i];
+        bool is_outer = i + 1 < lesson.count && holds_span(&lesson.spans[i], &lesson.spans[i + 1]);
+        if (span.first < taken || (innermost && is_outer))
+            continue;
+        for (taken = span.first; taken < span.last; taken++)
+            tags[taken] = (uint8_t)tag_in(taken, span.first, span.last);
+    }
+}
+
+// Tags can't nest. Where spans do, the tagger is shown each document both ways, and so proposes
+// the inner spans as well as the outer ones.
 static void tag_lessons(struct training *training)
 {
     ARRAY(uint8_t) tags = {0};
     for (size_t number = 0; number < training->lessons.len; number++) {
-        read_lesson(training, training->lessons.items[number]);
-        size_t count = tokens_of(&training->reader)->count;
-        ARRAY_RESERVE(tags, count);
-        memset(tags.items, TAG_OUTSIDE, count);
-        for (uint32_t i = 0, taken = 0; i < training->known.len; i++) {
-            struct token_range span = training->known.items[i];
-            if (span.first < taken)
-                continue;
-            for (taken = span.first; taken < span.last; taken++)
-                tags.items[taken] = (uint8_t)tag_in(taken, span.first, span.last);
-        }
+        struct marked_document *lesson = &training->lessons.items[number];
+        lesson->first_token = training->text.tokens.len;
+        read_lesson(training, *lesson);
+        ARRAY_RESERVE(tags, tokens_of(&training->reader)->count + 1);
         uint32_t fold = training->taggers > 1 ? (uint32_t)(number % FOLDS) : 1;
-        tagged_text_add(&training->text, &training->reader, tags.items, fold);
+        for (int innermost = 0; innermost <= training->nests; innermost++) {
+            tag_spans(training, *lesson, innermost, tags.items);
+            tagged_text_add(&training->text, &training->reader, tags.items, fold);
+        }
     }
     free(tags.items);
 }
@@ -141,13 +171,14 @@ static void propose_in_lessons(struct training *training)
 {
     struct proposals proposals = {0};
     ARRAY(tag_scores) scores = {0};
-    for (size_t number = 0, token = 0; number < training->lessons.len; number++) {
+    for (size_t number = 0; number < training->lessons.len; number++) {
+        size_t token = training->lessons.items[number].first_token;
         read_lesson(training, training->lessons.items[number]);
         size_t count = tokens_of(&training->reader)->count;
         ARRAY_RESERVE(scores, count);
         for (size_t i = 0; i < count; i++)
             scores.items[i] =
-                tagged_token_scores(&training->text, training->weights[number % FOLDS], token++);
+                tagged_token_scores(&training->text, training->weights[number % FOLDS], token + i);
         proposals_make(&proposals, &training->reader, scores.items);
         add_proposals(training, &proposals);
     }
@@ -194,7 +225,7 @@ static double least_worth_finding(const struct training *training)
         right += training->spans.items[i].is_known * probability;
     }
     return found ? MAX(right / (found + (double)training->known_count), LEAST_LOWEST)
-                 : LEAST_DEFAULT;
+                 : LEAST_WITHOUT_FOLDS;
 }
 
 static bool is_worth_keeping(tag_scores weights)
@@ -214,8 +245,8 @@ static void fill_model(struct finder_model *model, struct training *training, co
         kept += is_worth_keeping(mean[i]);
     }
     finder_model_start(model, kept + training->span_features.count + 1);
-    finder_model_add(model, LEAST_FEATURE,
-                     (tag_scores){(float)(least_worth_finding(training) - LEAST_DEFAULT)});
+    finder_model_add(model, RULE_FEATURE,
+                     (tag_scores){(float)least_worth_finding(training), training->nests});
     for (uint32_t i = 0; i < training->text.features.count; i++)
         if (is_worth_keeping(mean[i]))
             finder_model_add(model, numbered_feature(&training->text.features, i), mean[i]);
@@ -227,7 +258,6 @@ static void fill_model(struct finder_model *model, struct training *training, co
 static void training_release(struct training *training)
 {
     free(training->lessons.items);
-
     feature_reader_release(&training->reader);
     free(training->known.items);
     tagged_text_release(&training->text);
@@ -244,8 +274,7 @@ void finder_train(struct finder *finder, struct known_spans *spans, const struct
     *finder = (struct finder){0};
     if (!spans->list.len)
         return;
-    struct training training = {
-        .documents = spans->documents, .finder = finder, .known_count = spans->list.len};
+    struct training training = {.documents = spans->documents, .finder = finder};
     list_lessons(&training, spans);
     training.taggers = training.lessons.len >= DOCUMENTS_TO_FOLD ? FOLDS : 1;
     name_trie_build(&finder->trie, terms);

@@ -8,7 +8,7 @@ enum {
     COUNT_MAGNITUDE_MOST = 4
 };
 
-static const double PROPOSED_LEAST = 0.01;
+static const double PROPOSED_LEAST = 0.002;
 static const float ODDS_SCALE = 0.3F; // brings log-odds near the size of the other features
 
 // The kinds of features, after those of tokens. Their numbers are part of a stored model.
@@ -234,8 +234,8 @@ void proposal_features(const struct proposals *proposals, const struct feature_r
 
 // Each chosen span gains its probability less the least that is worth finding, and the best total
 // from each token on is worked out backwards.
-void proposals_choose(struct proposals *proposals, size_t token_count, double least,
-                      struct token_ranges *chosen)
+static void choose_apart(struct proposals *proposals, size_t token_count, double least,
+                         struct token_ranges *chosen)
 {
     ARRAY_RESERVE(proposals->gains, token_count + 1);
     ARRAY_RESERVE(proposals->choices, token_count + 1);
@@ -255,10 +255,22 @@ void proposals_choose(struct proposals *proposals, size_t token_count, double le
             }
         }
     }
-    chosen->len = 0;
     for (uint32_t at = 0; at < token_count; at = MAX(at + 1, ends[at]))
         if (ends[at])
             ARRAY_PUSH(*chosen, (struct token_range){at, ends[at]});
+}
+
+void proposals_choose(struct proposals *proposals, size_t token_count, struct choice_rule rule,
+                      struct token_ranges *chosen)
+{
+    chosen->len = 0;
+    if (!rule.may_overlap) {
+        choose_apart(proposals, token_count, rule.least, chosen);
+        return;
+    }
+    for (size_t i = 0; i < proposals->list.len; i++)
+        if (proposals->list.items[i].judged > rule.least)
+            ARRAY_PUSH(*chosen, proposals->list.items[i].tokens);
 }
 
 void proposals_release(struct proposals *proposals)

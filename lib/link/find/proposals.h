@@ -36,19 +36,22 @@ struct span_features {
     float base; // the tagger's log-odds, which the weights correct
 };
 
+struct choice_rule {
+    double least; // probability
+    bool may_overlap;
+};
+
+// A model holds its rule as the first two weights of this feature.
+#define RULE_FEATURE feature_of(0, 1)
+
 // `scores` are the tagger's, for each token of the text that the reader holds.
 void proposals_make(struct proposals *proposals, const struct feature_reader *reader,
                     const tag_scores *scores);
 void proposal_features(const struct proposals *proposals, const struct feature_reader *reader,
                        size_t number, struct span_features *features);
-// Once they are judged: the best set that does not overlap, of those with at least this
-// probability.
-void proposals_choose(struct proposals *proposals, size_t token_count, double least,
+// Once they are judged: those that are worth finding, in order.
+void proposals_choose(struct proposals *proposals, size_t token_count, struct choice_rule rule,
                       struct token_ranges *chosen);
 void proposals_release(struct proposals *proposals);
-
-// The feature whose weight a model adds to LEAST_DEFAULT.
-#define LEAST_FEATURE feature_of(0, 1)
-#define LEAST_DEFAULT 0.4
 
 double logistic(double log_odds);
