@@ -197,40 +197,52 @@ static void settle_head(struct csv_head *head, struct lines *lines, const struct
     head->is_header = start->standing >= LONE_NAME || is_header(head, rules);
 }
 
-void csv_head_find(struct csv_head *head, struct lines *lines, const struct csv_rules *given)
+// A row of several cells displaces a title above it, but not a short row of a ragged table.
+static bool is_surer(struct start start, struct start best, const struct csv_rules *rules)
 {
-    // The surest start among the first lines; of equals, the earliest.
-    struct csv_rules rules = *given;
+    return start.standing > best.standing &&
+           (start.standing >= USUAL_HEADER || (start.standing == FULL_ROW && !rules->is_ragged));
+}
+
+// Finds the first row, and the surest start among the first lines; of equals, the earliest.
+// Excel's line "sep=;" sets the rules' delimiter. False if there is no row.
+static bool find_starts(struct csv_head *head, struct lines *lines, struct csv_rules *rules,
+                        struct start *first, struct start *best)
+{
     struct peek peek = {0}, before = {0};
-    struct start best = {0}, first = {0};
     size_t fullest = 0;
     bool has_row = false;
-    for (; best.standing < NAMED_HEADER && peek.lines < HEAD_LINES_MOST &&
-           peek.bytes < HEAD_BYTES_MOST && lines_peek(lines, &peek);
+    for (; best->standing < NAMED_HEADER && !(has_row && rules->header == CSV_NO_HEADER) &&
+           peek.lines < HEAD_LINES_MOST && peek.bytes < HEAD_BYTES_MOST && lines_peek(lines, &peek);
          before = (struct peek){.bytes = peek.bytes, .lines = peek.lines}) {
         struct span line = span_trim(peek.record.line);
-        if (!has_row && line.len == 5 && span_starts_with(line, SPAN("sep="))) { // Excel's
-            rules.delimiter = line.data[4];
+        if (!has_row && line.len == strlen("sep=;") && span_starts_with(line, SPAN("sep="))) {
+            rules->delimiter = line.data[line.len - 1];
         } else if (strspn(line.data, DELIMITERS) < line.len) {
-            struct start start =
-                judge_line(head, lines, before, peek.record.line, &rules, &fullest);
-            bool may_follow_titles = rules.header != CSV_NO_HEADER && !(rules.is_ragged && has_row);
-            if (!has_row || (start.standing >= USUAL_HEADER && start.standing > best.standing) ||
-                (start.standing > best.standing && start.standing == FULL_ROW && may_follow_titles))
-                best = start;
-            first = has_row ? first : start;
+            struct start start = judge_line(head, lines, before, peek.record.line, rules, &fullest);
+            if (!has_row)
+                *first = *best = start;
+            else if (is_surer(start, *best, rules))
+                *best = start;
             has_row = true;
-            if (rules.header == CSV_NO_HEADER)
-                break;
         }
     }
     peek_release(&peek);
     if (!has_row)
-        best.before = before;
+        best->before = before;
+    return has_row;
+}
 
+void csv_head_find(struct csv_head *head, struct lines *lines, const struct csv_rules *given)
+{
+    struct csv_rules rules = *given;
+    struct start first = {0}, start = {0};
+    bool has_row = find_starts(head, lines, &rules, &first, &start);
+    settle_head(head, lines, &start, &rules);
     // Only a header shows that the rows above it were titles.
-    settle_head(head, lines, &best, &rules);
-    if (!head->is_header && has_row)
-        settle_head(head, lines, &first, &rules);
-    lines_skip(lines, head->is_header || !has_row ? &best.before : &first.before);
+    if (!head->is_header && has_row) {
+        start = first;
+        settle_head(head, lines, &start, &rules);
+    }
+    lines_skip(lines, &start.before);
 }

@@ -188,36 +188,50 @@ static void keep_first(struct table_form *form, struct lines *lines, bool is_hea
     form->first_bytes = next.copy.bytes;
 }
 
+// The header of topics whose words were gathered from several cells: the labels keep their names.
+static void name_gathered_topics(struct table_form *form, bool is_numbered)
+{
+    const struct record *header = &form->row.record;
+    struct buf names = {0};
+    bool in_columns = names_topics(header->line);
+    for (size_t i = 0; i + 1 < form->first.fields; i++) {
+        struct span name = column_name(record_field(header, i));
+        buf_add_field(&names, in_columns || is_word_name(name) ? SPAN("topic") : name, '\t');
+    }
+    bool is_kept = !is_numbered && header->fields == form->first.fields;
+    buf_add(&names, is_kept ? header->text : SPAN("words"));
+    keep_names(form, buf_span(&names), (struct layout){0});
+    buf_release(&names);
+}
+
 // Topics leave their stage as labels and words, whatever columns they came in.
 static void read_topics(struct table_form *form, struct lines **lines, const struct stream *stream,
                         bool is_header)
 {
     const struct record *row = &form->row.record;
+    struct column_plan *plan = &form->plan;
     if (!stream->scored && !stream->as_text)
         sniff_weighted_words(row);
+
+    // The words are in one known column, or under "Word 1", "Word 2", or only the rows can tell.
     bool is_numbered = is_header && !stream->text_field && names_are_numbered(row->line, '\t');
-    if (!is_numbered)
-        column_plan_make(&form->plan, stream, row, is_header);
-    form->plan.text_is_picked |= stream->scored && !is_numbered && row->fields > 1;
-    if (form->plan.text_is_picked)
-        follow_plan(form, *lines, is_header);
-    else
-        form->plan.order.len = lines_layout(*lines)->unquote = 0;
-    if (!stream->scored || !form->plan.text_is_picked)
-        *lines = topic_stage(*lines, &form->plan, is_numbered ? row : NULL);
-    keep_first(form, *lines, is_header);
-    if (!is_header || form->plan.text_is_picked)
-        return;
-    struct buf names = {0};
-    bool in_columns = names_topics(row->line);
-    for (size_t i = 0; i + 1 < form->first.fields; i++) {
-        struct span name = column_name(record_field(row, i));
-        buf_add_field(&names, in_columns || is_word_name(name) ? SPAN("topic") : name, '\t');
+    if (!is_numbered) {
+        column_plan_make(plan, stream, row, is_header);
+        plan->text_is_picked |= stream->scored && row->fields > 1;
     }
-    bool is_kept = !is_numbered && row->fields == form->first.fields;
-    buf_add(&names, is_kept ? row->text : SPAN("words"));
-    keep_names(form, buf_span(&names), (struct layout){0});
-    buf_release(&names);
+    if (plan->text_is_picked) {
+        follow_plan(form, *lines, is_header);
+    } else {
+        plan->order.len = 0;
+        lines_layout(*lines)->unquote = 0;
+    }
+
+    // A scorer has put its topics' words in order already.
+    if (!(stream->scored && plan->text_is_picked))
+        *lines = topic_stage(*lines, plan, is_numbered ? row : NULL);
+    keep_first(form, *lines, is_header);
+    if (is_header && !plan->text_is_picked)
+        name_gathered_topics(form, is_numbered);
 }
 
 static void read_table(struct table_form *form, struct lines **lines, struct stream stream)
