@@ -16,7 +16,7 @@ int main(int argc, char **argv)
     };
     struct cli cli = cli_parse(&tool, argc, argv);
     struct stream stream = cli_stream(&cli, STREAM_DOCUMENTS, NULL);
-    stream.in_order = stream.text_only = stream.whole = true;
+    stream.in_order = stream.whole = true;
     label_match_stream(stream, cli.format, cli.threads);
     return output_close();
 }

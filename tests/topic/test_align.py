@@ -131,6 +131,16 @@ def test_label_match_knows_a_usual_header(names):
     assert label_match(f"{names}\na\t0\nb\t1\n")[0] == [2, 1, 1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    "row", ["{1}\t{0}", "{0}\t{1}\t{2}", "{0}\t{1}\t", "{2}\t{1} \t{0}", "{2}\t{0}\t{1}"]
+)
+def test_label_match_follows_a_headers_names(row):
+    cells = [("Class", "Cluster", "size"), ("a", 0, 7), ("a", 1, 7), ("b", 2, 7), ("b", 2, 7)]
+    text = "".join(row.format(*line) + "\n" for line in cells)
+    assert label_match(text)[0][:3] == [4, 1, 0.75]
+    fails("label-match", "unclear which columns", stdin="topic\tid\tsize\n0\t1\t2\n")
+
+
 def test_label_match_reads_csv_and_moves_no_column():
     Path("rows.csv").write_text('text,label,cluster\nx,"a, b",0\ny,"a, b",0\nz,c,1\n')
     assert label_match("", "rows.csv")[0] == [3, 1, 1, 1, 1]

@@ -162,3 +162,10 @@ def test_no_digit_depends_on_the_variant_of_libm():
     command = f"{report} corpus; {report} --summary corpus"
     without_fma = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-FMA,-AVX2,-FMA4"}
     assert run(command, env=without_fma).out == run(command).out
+
+
+def test_spaces_around_a_labels_name_pool_no_runs():
+    lines = [f"lda\t{k}\t{topic}\tua ub\n" for k in (2, 3) for topic in range(k)]
+    Path("topics").write_text(" Model \t K \ttopic\twords\n" + "".join(lines))
+    found = table(run(f"{REPORT} -t topics --summary corpus").out)
+    assert [row["topics"] for row in found] == ["2", "3"]

@@ -4,6 +4,34 @@
 #include "run/map.h"
 #include "topic/align/label_match.h"
 
+#define CLASS_NAMES "class|category|label|gold"
+#define CLUSTER_NAMES "cluster|topic"
+
+struct matching {
+    struct label_counts total;
+    bool by_name; // else the last two fields are meant
+    size_t class_field, cluster_field;
+};
+
+// A header overrules the fields' order only where it shows that the cluster is not last.
+static void pick_fields(struct matching *matching, const struct record *names)
+{
+    if (!names || span_choice(span_trim(names->text), CLUSTER_NAMES) >= 0)
+        return;
+    size_t classes = 0, clusters = 0;
+    for (size_t field = 0; field < names->fields; field++) {
+        struct span name = span_trim(record_field(names, field));
+        if (span_choice(name, CLASS_NAMES) >= 0)
+            matching->class_field = field, classes++;
+        if (span_choice(name, CLUSTER_NAMES) >= 0)
+            matching->cluster_field = field, clusters++;
+    }
+    matching->by_name = clusters;
+    if (clusters && (classes != 1 || clusters != 1))
+        fail_at(names->at, "it is unclear which columns are meant; put the class and the cluster "
+                           "last, or name one column class and one cluster");
+}
+
 static void *start(void *context)
 {
     (void)context;
@@ -12,18 +40,19 @@ static void *start(void *context)
 
 static void count_row(void *context, void *counts, const struct record *row, struct buf *out)
 {
-    (void)context;
     (void)out;
+    const struct matching *matching = context;
     if (row->fields < 2)
         fail_at(row->at, "the row needs a class, a tab and a cluster");
     struct span last[2];
     record_tail(row, 2, last);
-    label_counts_add(counts, last[0], last[1]);
+    label_counts_add(counts, matching->by_name ? record_field(row, matching->class_field) : last[0],
+                     matching->by_name ? record_field(row, matching->cluster_field) : last[1]);
 }
 
-static void finish(void *total, void *counts)
+static void finish(void *context, void *counts)
 {
-    label_counts_merge(total, counts);
+    label_counts_merge(&((struct matching *)context)->total, counts);
     label_counts_release(counts);
     free(counts);
 }
@@ -44,16 +73,17 @@ static void explain(const struct label_counts *counts, struct label_match match)
 
 void label_match_stream(struct stream stream, struct score_format format, size_t threads)
 {
-    struct label_counts counts = {0};
+    struct matching matching = {0};
     struct reader *reader = reader_open(stream);
+    pick_fields(&matching, reader_names(reader));
     map_run(
         &(struct map_job){
-            .context = &counts, .start = start, .each_record = count_row, .finish = finish},
+            .context = &matching, .start = start, .each_record = count_row, .finish = finish},
         reader, threads);
     reader_close(reader);
-    struct label_match match = label_match_of(&counts);
-    explain(&counts, match);
-    label_counts_release(&counts);
+    struct label_match match = label_match_of(&matching.total);
+    explain(&matching.total, match);
+    label_counts_release(&matching.total);
 
     struct buf *out = output_buf();
     buf_add(out, SPAN("docs\tpurity\tinverse_purity\tnmi\tari\n"));

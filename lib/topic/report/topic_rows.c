@@ -55,7 +55,7 @@ static void add_labels(struct loader *loader, const struct topic_source *source,
         struct span name = SPAN("");
         span_split(&names, '\t', &name);
         if (at == loader->of_label.len) {
-            struct column *column = column_for(loader, name);
+            struct column *column = column_for(loader, span_trim(name));
             ARRAY_PUSH(loader->of_label, column);
             while (column->ends.len < sheet->rows)
                 column_add_text(column, SPAN(""));
