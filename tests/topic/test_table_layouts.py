@@ -87,6 +87,15 @@ def test_latex_escapes_text_and_breaks_long_tables():
     assert latex.count(r"\toprule") == latex.count(r"\bottomrule") == 4
 
 
+def test_latex_splits_a_wide_summary():
+    names = [f"s{number}" for number in range(10)]
+    text = "\t".join(["model", "topic", *names, "words\n"])
+    text += "".join(f"{model}\t0\t" + "0.5\t" * 10 + "a b\n" for model in ("lda", "nmf"))
+    latex = run("score-table -H --format latex --summary", text).out
+    heads = [head.split(" & ") for head in re.findall(r"\\toprule\n(.*) \\\\", latex)]
+    assert heads == [["model", "topics", *names[:5]], ["model", *names[5:], "diversity"]]
+
+
 def plots(text):
     page = run("score-table -H --format html", text).out
     figures = re.findall("<figcaption>(.*?) <span.*?(<svg.*?</svg>)", page, re.S)

@@ -8,6 +8,7 @@
 enum {
     SHOWN_DIGITS = 3,
     LINES_ON_A_PAGE = 40, // a tabular can't break, so a long sheet becomes several
+    FIGURES_IN_A_ROW = 7, // of the summary; more would be shrunk until they can't be read
     WRAPPED_WIDTH = 45    // in characters; a column with longer text wraps
 };
 
@@ -136,6 +137,24 @@ static void write_sheet(const struct sheet *sheet, const size_t *order,
     free(decimals);
 }
 
+// A wide summary becomes several tables of like width, each with the models' names.
+static void write_summary(const struct sheet *summary, const struct table_style *style)
+{
+    size_t labels = 0;
+    while (column_is_text(summary->columns.items[labels]))
+        labels++;
+    size_t figures = summary->columns.len - labels;
+    size_t parts = (figures + FIGURES_IN_A_ROW - 1) / FIGURES_IN_A_ROW;
+    for (size_t part = 0; part < parts; part++) {
+        struct sheet some = {.rows = summary->rows};
+        for (size_t i = 0; i < summary->columns.len; i++)
+            if (i < labels || (i - labels) * parts / figures == part)
+                ARRAY_PUSH(some.columns, summary->columns.items[i]);
+        write_sheet(&some, NULL, style);
+        free(some.columns.items);
+    }
+}
+
 static void write_notes(const struct buf *lines)
 {
     struct buf *out = output_buf();
@@ -156,7 +175,7 @@ void layout_latex(const struct score_table *table, const struct table_style *sty
         add_text(out, span_of(style->heading));
         buf_add(out, SPAN("\\end{center}\n"));
     }
-    write_sheet(&table->summary, NULL, style);
+    write_summary(&table->summary, style);
     add_key_to_marks(&key, table);
     write_notes(&key);
     buf_release(&key);
