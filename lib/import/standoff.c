@@ -190,6 +190,9 @@ static void place_mentions(struct standoff *document)
             best = trial;
     }
     const struct standoff_mention *misfit = try_counting(document, best.counting).first_misfit;
+    if (misfit && !document->joined.len)
+        fail_at(misfit->at, "document %s has annotations, but no text in a passage or .txt file",
+                quoted(standoff_span(document, document->id)).text);
     if (misfit)
         fail_at(misfit->at,
                 "%s is not at offsets %ju to %ju of document %s, in characters or in bytes; "

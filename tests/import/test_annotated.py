@@ -163,6 +163,10 @@ def test_bioc_with_wrong_offsets(spell, place, words):
     "text, words",
     [
         ('{"documents":[{"passages":[]}]}', "no id"),
+        (
+            '{"id":1,"passages":[],"annotations":[{"locations":[{"offset":0,"length":1}]}]}',
+            "no text",
+        ),
         ('{"documents":[{"id":1,"passages":[', "cut short"),
         ('<!DOCTYPE collection SYSTEM "x"><collection><key>&a;</key></collection>', "entity 'a'"),
     ],
