@@ -116,9 +116,9 @@ static bool fits(const struct marked *marked, const struct marked_document *docu
 static _Noreturn void fail_misfit(const struct marked_document *document,
                                   const struct marked_mention *mention, struct place at)
 {
-    bool are_bytes = mention->end <= document->text.len &&
-                     mention->end - mention->start == mention->text.len &&
-                     span_starts_with(span_skip(document->text, mention->start), mention->text);
+    struct span before_end = {document->text.data, MIN(mention->end, document->text.len)};
+    bool are_bytes = mention->start < before_end.len &&
+                     !span_compare(span_skip(before_end, mention->start), mention->text);
     fail_at(at, "%s is not at characters %ju to %ju of document %s; %s", quoted(mention->text).text,
             (uintmax_t)mention->start, (uintmax_t)mention->end, quoted(document->id).text,
             are_bytes ? "its offsets count bytes, and must count characters"

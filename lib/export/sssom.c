@@ -28,10 +28,26 @@ struct sssom {
     struct buf pair;
 };
 
+// An id that is an address under a --prefix takes that prefix.
+static bool add_shortened(struct buf *out, struct span id, const struct export_job *job)
+{
+    for (size_t i = 0; i < job->prefix_count; i++) {
+        struct span address = span_of(job->prefixes[i]), name;
+        if (span_split(&address, '=', &name) && id.len > address.len &&
+            span_starts_with(id, address)) {
+            buf_add_field(out, name, ':');
+            buf_add(out, span_skip(id, address.len));
+            return true;
+        }
+    }
+    return false;
+}
+
 static void add_curie(struct sssom *sssom, struct span id)
 {
     size_t start = sssom->pair.len;
-    curie_add(&sssom->pair, id);
+    if (!add_shortened(&sssom->pair, id, sssom->job))
+        curie_add(&sssom->pair, id);
     struct span curie = span_skip(buf_span(&sssom->pair), start), prefix = {0};
     span_split(&curie, ':', &prefix);
     strtab_add(&sssom->prefixes, prefix);

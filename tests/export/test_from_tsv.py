@@ -248,6 +248,8 @@ def test_sssom():
         ["x", "skos:exactMatch", "lexpipe:the%20word%3A%20%C3%A9", "NA", "1"],
     ]
     assert "\nS:2\t" in run("from-tsv sssom --subject 1", MAPPED).out
+    shortened = run("from-tsv sssom --prefix E=http://e.org/", "a\t1\t1\thttp://e.org/7\tb\n").out
+    assert "\tE:7\t" in shortened
     fails("from-tsv sssom --license 'a: \"b'", "needs an address", status=2)
 
 
