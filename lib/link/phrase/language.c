@@ -4,8 +4,8 @@ static const struct {
     const char *names; // the first is the one that a linker stores
     const char *conjunctions, *joining, *negations;
 } LANGUAGES[] = {
-    {"english|en|eng", "and|or|&", "an|at|by|for|from|in|into|of|on|the|to|with|w/",
-     "no|non|not|without|w/o|cannot"},
+    {"english|en|eng", "and|or|&", "an|at|by|for|from|in|into|of|on|the|to|with",
+     "no|non|not|without|wo|cannot"},
     {"german|de|deu|ger", "und|oder|&",
      "am|an|auf|bei|das|dem|den|der|des|die|ein|eine|einer|eines|für|im|in|mit|vom|von|zu|zum|zur",
      "kein|keine|nicht|non|ohne"},

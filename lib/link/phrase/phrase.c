@@ -6,7 +6,7 @@
 
 enum {
     REMEMBERED_BYTES_MOST = 16 << 20,
-    SYMBOL_LETTERS_MOST = 3, // "Rh-" is negative, but "Gold-" waits for the rest of a compound
+    SYMBOL_LETTERS_MOST = 3, // so short a word starts no compound: "Rh- and K-"
     MINUS_SIGN = 0x2212,
     PRIME = 0x2032
 };
@@ -106,17 +106,36 @@ static struct span take_letters(struct scan *scan)
     }
 }
 
+// The run of a to z at `at`, which may be empty.
+static struct span small_letters_at(const struct scan *scan, const char *at)
+{
+    const char *end = at;
+    while (end < scan->end && is_small_letter(*end))
+        end++;
+    return span_between(at, end);
+}
+
+static const char *past_space(const struct scan *scan, const char *at)
+{
+    return at + (at < scan->end && *at == ' ');
+}
+
 static void read_letters(struct scan *scan)
 {
     struct span word = take_letters(scan), rest = span_between(scan->at, scan->end);
     bool is_english = scan->phraser->language.is_english;
     if (is_english && span_is(word, "w") && span_starts_with(rest, SPAN("/"))) {
-        bool without =
-            span_starts_with(rest, SPAN("/o")) && !is_letter_or_digit(peek(scan, rest.data + 2));
-        if (without || peek(scan, rest.data + 1) == ' ') {
-            scan->at += 1 + without;
+        struct span next = small_letters_at(scan, rest.data + 1);
+        bool without = span_choice(next, "o|out") >= 0;
+        if (without || next.len != 1) { // "w/v" is weight by volume
+            scan->at = without ? span_end(next) : next.data;
             word = without ? SPAN("without") : SPAN("with");
         }
+    } else if (span_is(word, "μ") && span_is(small_letters_at(scan, rest.data), "g")) {
+        scan->at++;
+        word = SPAN("mcg");
+    } else if (span_is(word, "ug")) {
+        word = SPAN("mcg");
     } else if (word.len > 6 && span_starts_with(word, SPAN("non")) && is_english) {
         add_word(scan, SPAN("non"));
         word = span_skip(word, 3);
@@ -126,6 +145,14 @@ static void read_letters(struct scan *scan)
         word = span_skip(word, word.len - 1);
     }
     add_word(scan, word);
+}
+
+// A number before a unit is one quantity, whatever else its comma or slash might mean.
+static bool is_unit_at(const struct scan *scan, const char *at)
+{
+    at = past_space(scan, at);
+    return peek(scan, at) == '%' || span_starts_with(span_between(at, scan->end), SPAN("μ")) ||
+           span_choice(small_letters_at(scan, at), "g|mg|mcg|ug|kg|ml|l|mm|cm|iu|mmol|meq") >= 0;
 }
 
 // What a comma between digits is: a decimal point, a mark of thousands ('\0'), or else itself, as
@@ -138,12 +165,28 @@ static char read_comma(const struct scan *scan, struct span before)
     if (span_is(before, "0"))
         return '.';
     if (scan->phraser->language.is_english)
-        return digits == 3 ? '\0' : ',';
+        return digits == 3 ? '\0' : is_unit_at(scan, after.data + digits) ? '.' : ',';
     return next == '-' || next == ',' ? ',' : '.';
+}
+
+// Folding writes "½" with a fraction slash. With a plain one, "1/2" may as well be a list.
+static bool read_fraction(struct scan *scan)
+{
+    static const char *const values[] = {"0.5", "0.25", "0.75"};
+    struct span rest = span_between(scan->at, scan->end);
+    int plain = span_choice((struct span){rest.data, MIN(rest.len, 3)}, "1/2|1/4|3/4");
+    int folded = span_choice((struct span){rest.data, MIN(rest.len, 5)}, "1⁄2|1⁄4|3⁄4");
+    if (folded < 0 && (plain < 0 || !is_unit_at(scan, rest.data + 3)))
+        return false;
+    scan->at += folded < 0 ? 3 : 5;
+    add_word(scan, span_of(values[MAX(plain, folded)]));
+    return true;
 }
 
 static void read_number(struct scan *scan)
 {
+    if (read_fraction(scan))
+        return;
     struct buf *number = &scan->phraser->number;
     number->len = 0;
     for (; scan->at < scan->end; scan->at++) {
@@ -163,7 +206,15 @@ static void read_number(struct scan *scan)
     add_word(scan, buf_span(number));
 }
 
-// A hyphen is a minus if it ends a number or a symbol, starts a number, or is all of a bracket.
+// Whether a word that ends in a hyphen waits for the rest of a compound: "pre- and postnatal".
+static bool is_suspended(const struct scan *scan, uint32_t next)
+{
+    struct span word = small_letters_at(scan, past_space(scan, scan->at));
+    return next == ',' || next == '/' ||
+           span_choice(word, "and|or|to|und|oder|bzw|u|et|ou|en|of|och|og") >= 0;
+}
+
+// A hyphen is a minus if it ends a word, starts a number, or is all of a bracket.
 static bool is_minus(const struct scan *scan, const char *hyphen, uint32_t next)
 {
     char before = hyphen > scan->start ? hyphen[-1] : ' ';
@@ -172,7 +223,8 @@ static bool is_minus(const struct scan *scan, const char *hyphen, uint32_t next)
     if (next >= 0x80 || !strchr(" )/,;", (int)next))
         return false;
     return before == '/' || (hyphen == scan->word_end &&
-                             (is_ascii_digit(before) || scan->word_len <= SYMBOL_LETTERS_MOST));
+                             (is_ascii_digit(before) || scan->word_len <= SYMBOL_LETTERS_MOST ||
+                              !is_suspended(scan, next)));
 }
 
 // An apostrophe is a prime after a number, a letter or a prime. "'s" goes, and "'t" is "not".

@@ -3,10 +3,12 @@
 #include "base/number.h"
 #include "base/unicode.h"
 
-// Each from 1 up. All but the first are English.
+// Each from 1 up. All but the first are English. V and X are as often letters, as in "trisomy X",
+// so they only stand in for their numbers.
 static const char *const NUMERALS[] = {
-    "i|ii|iii|iv|v|vi|vii|viii|ix|x|xi|xii|xiii|xiv|xv|xvi|xvii|xviii|xix|xx",
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve",
+    "i|ii|iii|iv|5|vi|vii|viii|ix|10|xi|xii|xiii|xiv|xv|xvi|xvii|xviii|xix|xx|xxi|xxii|xxiii|xxiv",
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|"
+    "sixteen|seventeen|eighteen|nineteen|twenty",
     "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth",
 };
 
@@ -26,9 +28,10 @@ bool is_greek_letter(uint32_t code_point)
 }
 
 // Terminologies mostly keep to ASCII, and texts don't.
-static void add_in_ascii(struct buf *out, struct span word)
+static struct span add_in_ascii(struct buf *out, struct span word)
 {
-    size_t greek_letters = 0;
+    size_t start = out->len, greek_letters = 0;
+    buf_reserve(out, word.len);
     for (const char *at = word.data; at < span_end(word);)
         greek_letters += is_greek_letter(utf8_next(&at));
     for (const char *at = word.data; at < span_end(word);) {
@@ -41,23 +44,40 @@ static void add_in_ascii(struct buf *out, struct span word)
         else
             utf8_add(out, letter);
     }
+    return span_skip(buf_span(out), start);
+}
+
+// The word is the end of `out`. "ae" and "oe" become "e", and "our" becomes "or", except in short
+// words; "sulph" becomes "sulf".
+static void make_american(struct buf *out, struct span word)
+{
+    out->len -= word.len;
+    size_t start = out->len;
+    for (size_t i = 0; i < word.len; i++) {
+        struct span rest = span_skip(word, i), done = span_skip(buf_span(out), start);
+        bool ligature = span_starts_with(rest, SPAN("ae")) || span_starts_with(rest, SPAN("oe"));
+        bool silent_u =
+            i > 3 && span_starts_with(rest, SPAN("ur")) && span_ends_with(done, SPAN("o"));
+        if (word.data[i] == 'h' && span_ends_with(done, SPAN("sulp")))
+            out->data[out->len - 1] = 'f';
+        else if (!silent_u && !(ligature && rest.len > 3 && word.len > 4))
+            out->data[out->len++] = word.data[i];
+    }
+}
+
+// The word is the end of `out`, and has lost its accents: "Baecker" joins "Bäcker" as "backer".
+static void drop_typed_umlauts(struct buf *out, struct span word)
+{
+    out->len -= word.len;
+    char before = ' ';
+    for (size_t i = 0; i < word.len; before = word.data[i++])
+        if (word.data[i] != 'e' || !strchr("aou", before) || i + 1 == word.len)
+            out->data[out->len++] = word.data[i];
 }
 
 void add_plain_spelling(struct buf *out, struct span word)
 {
-    size_t start = out->len;
-    buf_reserve(out, word.len);
-    add_in_ascii(out, word);
-    // "ae" and "oe" become "e", and "our" becomes "or", except in short words.
-    word = span_skip(buf_span(out), start);
-    out->len = start;
-    for (size_t i = 0; i < word.len; i++) {
-        struct span rest = span_skip(word, i);
-        bool ligature = span_starts_with(rest, SPAN("ae")) || span_starts_with(rest, SPAN("oe"));
-        bool silent_u = i > 3 && word.data[i - 1] == 'o' && span_starts_with(rest, SPAN("ur"));
-        if (!silent_u && !(ligature && rest.len > 3 && word.len > 4))
-            out->data[out->len++] = word.data[i];
-    }
+    make_american(out, add_in_ascii(out, word));
 }
 
 // The word is the end of `out`. "-sis" and "-ses" both become "-se", as in "metastase".
@@ -110,7 +130,7 @@ static bool add_numeral(struct buf *out, struct span word, const struct language
     return false;
 }
 
-static bool is_one_letter(struct span form)
+bool is_one_letter(struct span form)
 {
     if (form.len == 1)
         return true;
@@ -127,7 +147,7 @@ enum word_kind add_word_form(struct buf *out, struct span word, const struct lan
         return WORD_NUMBER;
     }
     // The lists have only short words, and most words are long.
-    if (word.len < 9) {
+    if (word.len < 10) {
         if (span_choice(word, language->negations) >= 0) {
             buf_add(out, SPAN("not"));
             return WORD_NEGATION;
@@ -146,7 +166,10 @@ enum word_kind add_word_form(struct buf *out, struct span word, const struct lan
         return WORD_SIGN;
     }
     size_t start = out->len;
-    add_plain_spelling(out, word);
+    if (strcmp(language->name, "german") == 0)
+        drop_typed_umlauts(out, add_in_ascii(out, word));
+    else
+        add_plain_spelling(out, word);
     struct span form = span_skip(buf_span(out), start);
     if (is_one_letter(form))
         return WORD_LETTER;

@@ -27,6 +27,8 @@ static inline bool is_content(enum word_kind kind)
 }
 
 bool is_greek_letter(uint32_t code_point);
+// Whether the folded word is a single Latin letter or the name of a Greek one.
+bool is_one_letter(struct span form);
 
 // Adds the word without accents, with a lone Greek letter spelt out, and in American spelling.
 void add_plain_spelling(struct buf *out, struct span word);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/portable_math.h"
+#include "link/phrase/letter_case.h"
 
 enum {
     NAMES_COMPARED_MOST = 256, // of one bag, besides those that are the reading itself
@@ -26,6 +27,7 @@ struct compared {
     float sources; // that are not hidden
     bool same_tokens;
     struct word_match match;
+    enum case_clash clash; // looked for only if another name folds alike
 };
 
 // What is kept about a row until its reading ends.
@@ -125,8 +127,13 @@ static void compare_entries(struct evidence *evidence, uint32_t bag)
             continue;
         if (!last.entry || last.entry->first_token != entry->first_token)
             last.match = match_words(evidence->matcher, tokens);
-        last = (struct compared){number, entry, (float)sources_of(evidence, number, entry),
-                                 same_tokens, last.match};
+        last =
+            (struct compared){number,      entry,      (float)sources_of(evidence, number, entry),
+                              same_tokens, last.match, CASE_UNSEEN};
+        bool has_twin =
+            entry->set || (number + 1 < range.end && entry_at(evidence->lexicon, number + 1)->set);
+        if (has_twin && last.match.of_phrase >= WHOLLY)
+            last.clash = compare_case(reading->text, entry_spelling(evidence->lexicon, entry));
         ARRAY_PUSH(evidence->compared, last);
     }
 }
@@ -177,6 +184,7 @@ static void add_name(struct evidence *evidence, struct feature_row *row,
     raise_to(&row->features[FEATURE_NAME_WORDS], words);
     raise_to(&row->features[FEATURE_SAME_WORDS], same_words);
     raise_to(&row->features[FEATURE_PREFERRED_SAME], same_words && found->entry->is_preferred);
+    raise_to(&row->features[FEATURE_SAME_CASE], found->clash == CASE_AGREES && !sameness);
     row->features[FEATURE_NAMES_FOUND] += words * words;
     float fitness = words + (float)sameness + 0.02F * (float)found->entry->is_preferred +
                     0.001F * (float)found->match.in_order;
@@ -200,8 +208,15 @@ static void add_known(struct evidence *evidence, struct feature_row *row,
         row->features[FEATURE_KNOWN_SAME] += found->sources;
         row->features[FEATURE_KNOWN_SHARE] += share;
         notes_of(evidence, row)->is_known_so |=
-            found->same_tokens || match->in_order == match->shared;
+            (found->same_tokens || match->in_order == match->shared) &&
+            found->entry->is_acronym == is_acronym(evidence->reading->text);
     }
+}
+
+// Names with the same words are told apart by their order, and then by their case.
+static int fit_of(const struct compared *found)
+{
+    return found->match.swapped ? 0 : 2 * found->match.in_order - (found->clash == CASE_DIFFERS);
 }
 
 void evidence_add_bag(struct evidence *evidence, uint32_t bag, float cosine)
@@ -209,10 +224,10 @@ void evidence_add_bag(struct evidence *evidence, uint32_t bag, float cosine)
     compare_entries(evidence, bag);
     const struct compared *first = evidence->compared.items, *end = first + evidence->compared.len;
     float total = 0;
-    uint8_t best_order = 0;
+    int best_fit = 0;
     for (const struct compared *found = first; found < end; found++) {
         total += found->sources;
-        best_order = MAX(best_order, found->entry->sources ? 0 : found->match.in_order);
+        best_fit = MAX(best_fit, found->entry->sources ? 0 : fit_of(found));
     }
     for (const struct compared *found = first; found < end; found++) {
         struct feature_row *row = row_for(evidence, found->entry->concept);
@@ -220,7 +235,7 @@ void evidence_add_bag(struct evidence *evidence, uint32_t bag, float cosine)
             continue;
         struct row_notes *notes = notes_of(evidence, row);
         bool is_name = !found->entry->sources;
-        keep_if_closest(row, notes, found, cosine, is_name && found->match.in_order < best_order);
+        keep_if_closest(row, notes, found, cosine, is_name && fit_of(found) < best_fit);
         notes->matched |= found->match.mention_matched;
         raise_to(&row->features[FEATURE_COSINE], cosine);
         if (is_name)

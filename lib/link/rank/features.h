@@ -22,7 +22,7 @@ enum feature {
     FEATURE_OPPOSITE,        // a word has the opposed prefix
     FEATURE_SWAPPED,         // marks, or words around a joining one, have changed places
     FEATURE_DISORDER,        // the share of the shared words that are out of order
-    FEATURE_REORDERED,       // another concept's name has the same words in a better order
+    FEATURE_REORDERED,       // another concept's name has the same words in a better order or case
     FEATURE_CASE,            // it is an acronym, and the mention is in small letters
 
     // All the concept's entries that were found.

@@ -92,16 +92,16 @@ static void add_names(struct lexicon_draft *draft)
 
 static void add_known(struct lexicon_draft *draft, uint32_t *entry_of_known)
 {
-    // An entry is told by its concept and its tokens.
+    // An entry is told by its concept, its capitals and its tokens.
     struct strtab entries = {0}, entry_sources = {0}, concept_sources = {0};
     struct buf key = {0};
     uint32_t first_entry = (uint32_t)draft->entries.len;
     for (size_t i = 0; i < draft->input->known_count; i++) {
         struct known_phrase known = draft->input->known[i];
-        struct entry entry = {.concept = known.concept};
+        struct entry entry = {.concept = known.concept, .is_acronym = is_acronym(known.text)};
         uint32_t bag = add_phrase(draft, known.text, &entry);
         key.len = 0;
-        buf_add_bytes(&key, &known.concept, sizeof known.concept);
+        buf_add(&key, PAIR_KEY(known.concept, entry.is_acronym));
         buf_add_bytes(&key, draft->tokens.items + entry.first_token,
                       entry.token_count * sizeof(uint32_t));
         uint32_t number = entry_of_known[i] = first_entry + strtab_add(&entries, buf_span(&key));

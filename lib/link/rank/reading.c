@@ -1,5 +1,7 @@
 #include "link/rank/reading.h"
 
+#include "link/phrase/letter_case.h"
+
 enum {
     VARIED_WORDS_MOST = 12, // of a longer reading, only the first so many give runs
     RUN_WORDS_MOST = 3,
@@ -41,6 +43,30 @@ void reading_set(struct reading *reading, const struct lexicon *lexicon, struct 
         bag_add(&reading->bag, word->stem);
     }
     reading->head = head.head;
+}
+
+static bool is_unknown(const struct reading *reading, struct span letters)
+{
+    for (size_t i = 0; i < reading->count; i++)
+        if (reading->words[i].is_strange && span_equal_nocase(reading->words[i].form_text, letters))
+            return true;
+    return false;
+}
+
+bool reading_part_symbols(const struct reading *reading, struct buf *out)
+{
+    const char *copied = reading->text.data;
+    out->len = 0;
+    for (struct span rest = reading->text, letters; next_letters(&rest, &letters);) {
+        size_t at = joined_letter_at(letters);
+        if (at && is_unknown(reading, letters)) {
+            buf_add_field(out, span_between(copied, letters.data + at), ' ');
+            copied = letters.data + at;
+        }
+    }
+    if (out->len)
+        buf_add(out, span_between(copied, span_end(reading->text)));
+    return out->len > 0;
 }
 
 struct span reading_search_text(const struct reading *reading, struct buf *scratch)

@@ -18,7 +18,7 @@ struct gatherer {
     struct learnt_encoder *encoder;
     void *word_vector_scratch;
     struct topk found;
-    struct buf search_text, whole_search_text, part_text;
+    struct buf search_text, whole_search_text, part_text, parted_text;
 
     struct reading reading;
     struct learnt_vector vector; // the reading's, made when it is first needed
@@ -132,14 +132,15 @@ static void search_learnt(struct gatherer *gatherer, const struct learnt_vector 
     }
 }
 
-// Ghosts have no vectors, so their words stand in.
+// The words stand in for a ghost, which has no vectors, and where a slip has spoilt the mention's.
 static void add_cosines(const struct gatherer *gatherer, const struct learnt_vector *vector,
                         struct feature_row *row)
 {
     float words = row->features[FEATURE_WORDS];
-    struct learnt_match match = is_ghost(gatherer->sources.lexicon, row->concept)
-                                    ? (struct learnt_match){words, words, words, 0}
-                                    : learnt_match(gatherer->sources.learnt, vector, row->concept);
+    struct learnt_match match =
+        is_ghost(gatherer->sources.lexicon, row->concept) || row->features[FEATURE_MISSPELLING] > 0
+            ? (struct learnt_match){words, words, words, 0}
+            : learnt_match(gatherer->sources.learnt, vector, row->concept);
     row->features[FEATURE_VECTOR_CENTRE] = match.centre;
     row->features[FEATURE_VECTOR_NAME] = match.best_name;
     row->features[FEATURE_VECTOR_NEAREST] = MAX(match.best_name, match.best_known);
@@ -203,6 +204,9 @@ static struct rivals gather_rows(struct gatherer *gatherer, struct span text, ui
 {
     struct evidence *evidence = &gatherer->evidence;
     reading_set(&gatherer->reading, gatherer->sources.lexicon, &gatherer->phraser, text);
+    if (reading_part_symbols(&gatherer->reading, &gatherer->parted_text))
+        reading_set(&gatherer->reading, gatherer->sources.lexicon, &gatherer->phraser,
+                    buf_span(&gatherer->parted_text));
     gatherer->search_text.len = 0;
     if (!gatherer->reading.count)
         return (struct rivals){0};
@@ -346,6 +350,7 @@ void gatherer_free(struct gatherer *gatherer)
     buf_release(&gatherer->search_text);
     buf_release(&gatherer->whole_search_text);
     buf_release(&gatherer->part_text);
+    buf_release(&gatherer->parted_text);
     free(gatherer->mark_of_bag);
     free(gatherer);
 }

@@ -107,13 +107,14 @@ void word_pairs_release(struct word_pairs *pairs)
     free(pairs->concepts.items);
 }
 
-#define GREEK_STAND_INS "a alpha b beta g gamma d delta e epsilon k kappa"
+#define LETTER_STAND_INS \
+    "a alpha b beta g gamma y gamma d delta e epsilon k kappa u mu w omega v 5 x 10"
 
 struct span stand_in_words(const struct language *language)
 {
     // fold_text may read past the end.
-    static const char any[sizeof GREEK_STAND_INS + BUF_SLACK] = GREEK_STAND_INS;
-    static const char english[2 * sizeof any] = GREEK_STAND_INS " + positive (-) negative";
+    static const char any[sizeof LETTER_STAND_INS + BUF_SLACK] = LETTER_STAND_INS;
+    static const char english[2 * sizeof any] = LETTER_STAND_INS " + positive (-) negative";
     return span_of(language->is_english ? english : any);
 }
 

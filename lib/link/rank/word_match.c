@@ -288,23 +288,49 @@ static uint8_t shared_words(struct subsequence common)
     return (uint8_t)MIN((unsigned)__builtin_popcountll(common.in_mention), common.in_phrase);
 }
 
+// Marks and joining words belong to the words beside them. One has moved if the mention has it
+// beside neither of its neighbours here; a neighbour that occurs twice, as "mg" may, tells nothing.
+static bool has_moved(const struct alignment *sides, size_t j)
+{
+    uint64_t same = sides->views[j]->same;
+    uint64_t before = j > 0 ? sides->views[j - 1]->same : 0;
+    uint64_t after = j + 1 < sides->tokens.len ? sides->views[j + 1]->same : 0;
+    before = before & (before - 1) ? 0 : before;
+    after = after & (after - 1) ? 0 : after;
+    return same && !(same & (before << 1 | after >> 1));
+}
+
+// "lung to liver" for "liver to lung".
+static bool is_turned_round(const struct alignment *sides, size_t j)
+{
+    if (j == 0 || j + 1 == sides->tokens.len)
+        return false;
+    uint64_t before = sides->views[j - 1]->same, after = sides->views[j + 1]->same;
+    uint64_t same = sides->views[j]->same;
+    return (before >> 1 & same & after << 1) && !(before << 1 & same & after >> 1);
+}
+
 static void compare_order(struct word_match *match, const struct alignment *sides)
 {
     struct subsequence words = {.row = UINT64_MAX}, marks = words;
+    unsigned moved_marks = 0, moved_joins = 0;
     for (size_t j = 0; j < sides->tokens.len; j++) {
         const struct word_view *view = sides->views[j];
         subsequence_add(&words, view->same);
-        if (is_mark(view->kind))
+        if (is_mark(view->kind)) {
             subsequence_add(&marks, view->same);
-        if (view->kind == WORD_JOINING && j > 0 && j + 1 < sides->tokens.len) {
-            uint64_t before = sides->views[j - 1]->same, after = sides->views[j + 1]->same;
-            match->swapped |=
-                (before >> 1 & view->same & after << 1) && !(before << 1 & view->same & after >> 1);
+            moved_marks += has_moved(sides, j);
+        } else if (view->kind == WORD_JOINING) {
+            moved_joins += has_moved(sides, j);
+            match->swapped |= is_turned_round(sides, j);
         }
     }
     match->shared = shared_words(words);
     match->in_order = (uint8_t)__builtin_popcountll(~words.row);
-    match->swapped |= marks.in_phrase > 1 && __builtin_popcountll(~marks.row) < shared_words(marks);
+    match->swapped |= match->in_order < match->shared && MAX(moved_marks, moved_joins) > 1;
+    // A mark counts as often as it occurs: "C++" is not "C+".
+    match->adds_mark |= marks.in_phrase > (unsigned)__builtin_popcountll(marks.in_mention);
+    match->lacks_mark |= marks.in_phrase < (unsigned)__builtin_popcountll(marks.in_mention);
 }
 
 static void find_denials(struct word_match *match, const struct alignment *sides)

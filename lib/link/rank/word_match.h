@@ -15,7 +15,7 @@ struct word_match {
     bool other_mark; // "type 1" for "type 2", "CD4+" for "CD4-"
     bool negation;   // a word is negated on one side only
     bool opposite;   // a word has the opposed prefix
-    bool swapped;    // marks change places, or words do around a joining one: "lung to liver"
+    bool swapped;    // marks or joining words go with other words: "H2N1", "lung to liver"
 };
 
 // The F-measure of the two shares.
