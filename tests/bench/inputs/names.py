@@ -47,6 +47,17 @@ def phrases(out: Path) -> None:
     write_lines(out, (f"P{number}\t{name}" for number, name in enumerate(names)))
 
 
+@recipe("synonyms.tsv")
+def synonyms(out: Path) -> None:
+    """A concept is a phrase, the same with a word more, and the same with its last word changed."""
+    phrases = texts(made("phrases.tsv"))
+    names = (
+        (first, f"{second.split()[0]} {first}", f"{first.rpartition(' ')[0]} {third.split()[-1]}")
+        for first, second, third in zip(phrases[::3], phrases[1::3], phrases[2::3], strict=True)
+    )
+    write_lines(out, (f"S{number}\t{name}" for number, own in enumerate(names) for name in own))
+
+
 @recipe("medic.txt", "phrases.txt")
 def bare_names(out: Path) -> None:
     write_lines(out, texts(made(f"{out.stem}.tsv")))
@@ -74,7 +85,7 @@ def misspell(name: str, rng: random.Random) -> str:
     return " ".join(name.split())
 
 
-@recipe("medic.queries", "phrases.queries")
+@recipe("medic.queries", "phrases.queries", "synonyms.queries")
 def misspelt_names(out: Path) -> None:
     """Distinct names with one or two typing errors, each after the id of the true name."""
     rows = [line.split("\t") for line in lines(made(f"{out.stem}.tsv"))]

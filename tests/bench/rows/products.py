@@ -17,6 +17,7 @@ PRODUCTS = {
     "train.mentions": "to-tsv pubtator data:link/ncbi/NCBItrainset_corpus.txt",
     "train.docs": "to-tsv pubtator --documents data:link/ncbi/NCBItrainset_corpus.txt",
     "ncbi.linker": "link-train -d %ctd.tsv --known %train.mentions --docs %train.docs -o {out}",
+    "synonyms.linker": "link-train -d @synonyms.tsv -o {out}",
     "dev.mentions": "to-tsv pubtator data:link/ncbi/NCBIdevelopset_corpus.txt",
     "dev.docs": "to-tsv pubtator --documents data:link/ncbi/NCBIdevelopset_corpus.txt",
 }
