@@ -6,6 +6,8 @@
 // The shares of a text's words, and of a word's features, that a step of training leaves out.
 static const float WORD_DROP = 0.05F;
 static const float FEATURE_DROP = 0.35F;
+// A new stage forgets most of the last one's gradients, or common features could hardly move.
+static const float SQUARES_KEPT = 0.1F;
 
 struct ranges {
     size_t count;
@@ -62,12 +64,14 @@ static void copy_rows(void *context, size_t first, size_t end)
 {
     const struct feature_table *to = context, *from = to + 1;
     memcpy(to->rows + first, from->rows + first, (end - first) * sizeof *to->rows);
-    memcpy(to->squares + first, from->squares + first, (end - first) * sizeof *to->squares);
+    for (size_t i = first; i < end; i++)
+        to->squares[i] = SQUARES_KEPT * from->squares[i];
 }
 
 void feature_table_copy(struct feature_table *copy, const struct feature_table *table)
 {
-    *copy = new_table(table->bags, table->threads);
+    if (!copy->rows)
+        *copy = new_table(table->bags, table->threads);
     for_row_ranges(table->threads, table->bags->features.len, copy_rows,
                    (struct feature_table[]){*copy, *table});
 }

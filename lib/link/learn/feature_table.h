@@ -15,6 +15,7 @@ struct feature_table {
 
 // Each vector starts in a direction that follows from the feature's key.
 void feature_table_start(struct feature_table *table, const struct text_bags *bags, size_t threads);
+// For a new stage of learning. `copy` is zeroed or an earlier copy.
 void feature_table_copy(struct feature_table *copy, const struct feature_table *table);
 void feature_table_release(struct feature_table *table);
 

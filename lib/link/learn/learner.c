@@ -24,9 +24,9 @@ struct deck {
 
 struct learner {
     struct learner_input input;
-    struct text_bags bags; // the names, and then every use of a known mention
-    struct feature_table table;
-    struct lists distinct_names; // of each concept: the first of each bag of words
+    struct text_bags bags;            // the names, and then every use of a known mention
+    struct feature_table table, copy; // from the names; and then from known mentions too
+    struct lists distinct_names;      // of each concept: the first of each bag of words
     struct deck names, known;
     const struct learnt_source *source; // during learner_finish
 };
@@ -176,19 +176,17 @@ static void list_members(struct learner *learner, uint32_t held_out, struct lear
 
 void learner_finish(struct learner *learner, uint32_t held_out, struct learnt *learnt)
 {
-    struct feature_table copy = {0};
     struct learnt_source source = {.table = &learner->table, .language = learner->input.language};
     list_members(learner, held_out, &source);
     learner->source = &source;
     if (learner->known.examples.len) {
-        feature_table_copy(&copy, &learner->table);
-        descend(&copy, &(struct practice){2 * pairs_for(&learner->known), KNOWN_STEPS_LEAST,
-                                          draw_known, learner, "pairs with known mentions"});
-        source.table = &copy;
+        feature_table_copy(&learner->copy, &learner->table);
+        descend(&learner->copy,
+                &(struct practice){2 * pairs_for(&learner->known), KNOWN_STEPS_LEAST, draw_known,
+                                   learner, "pairs with known mentions"});
+        source.table = &learner->copy;
     }
     learnt_build(learnt, &source);
-    if (copy.rows)
-        feature_table_release(&copy);
     learner->source = NULL;
     lists_release(&source.members);
     lists_release(&source.centre_texts);
@@ -201,6 +199,8 @@ void learner_free(struct learner *learner)
     free(learner->known.examples.items);
     lists_release(&learner->distinct_names);
     feature_table_release(&learner->table);
+    if (learner->copy.rows)
+        feature_table_release(&learner->copy);
     text_bags_release(&learner->bags);
     free(learner);
 }

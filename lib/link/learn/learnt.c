@@ -8,7 +8,7 @@
 #include "link/vector/cells.h"
 
 enum {
-    CELLS_SEARCHED = 64
+    CELLS_SEARCHED = 32
 };
 
 static const char *const PART_NAMES[LEARNT_PARTS] = {
@@ -113,22 +113,20 @@ bool learnt_encode(struct learnt_encoder *encoder, struct span text, struct lear
     return unseen < all;
 }
 
-void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
+void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vector,
                     struct topk *best)
 {
     const struct section *parts = learnt->parts;
     struct cell all = {0, (uint32_t)(parts[PART_CELLS].size / sizeof(struct cell))};
     struct topk cells = {0};
-    for (size_t query = 0; query < count; query++) {
-        topk_start(&cells, CELLS_SEARCHED, -INFINITY);
-        cells_offer(&parts[PART_CELL_MEANS], all, NULL, &vectors[query], &cells);
-        topk_sort(&cells);
-        for (size_t i = 0; i < cells.hits.len; i++)
-            cells_offer(&parts[PART_CENTRES],
-                        *PART_ITEMS(learnt, PART_CELLS, struct cell, cells.hits.items[i].id, 1),
-                        &parts[PART_PLACES], &vectors[query], &best[query]);
-        topk_sort(&best[query]);
-    }
+    topk_start(&cells, CELLS_SEARCHED, -INFINITY);
+    cells_offer(&parts[PART_CELL_MEANS], all, NULL, vector, &cells);
+    topk_sort(&cells);
+    for (size_t i = 0; i < cells.hits.len; i++)
+        cells_offer(&parts[PART_CENTRES],
+                    *PART_ITEMS(learnt, PART_CELLS, struct cell, cells.hits.items[i].id, 1),
+                    &parts[PART_PLACES], vector, best);
+    topk_sort(best);
     topk_release(&cells);
 }
 
@@ -161,15 +159,16 @@ struct learnt_match learnt_match(const struct learnt *learnt, const struct learn
     uint32_t count = at[1].first_member - at->first_member;
     uint32_t name_count = settings_of(learnt)->name_count;
     const uint32_t *texts = PART_ITEMS(learnt, PART_MEMBERS, uint32_t, at->first_member, count);
-    struct learnt_match match = {cosine_with(learnt, PART_CENTRES, at->place, vector), -1, -1, 0};
+    struct learnt_match match = {cosine_with(learnt, PART_CENTRES, at->place, vector), -1, 0, 0};
     for (size_t i = 0; i < count; i++) {
         float cosine = cosine_with(learnt, PART_TEXTS, texts[i], vector);
-        if (texts[i] >= name_count) {
-            match.best_known = MAX(match.best_known, cosine);
-        } else if (cosine > match.best_name || i == 0) {
+        float square = cosine > 0 ? cosine * cosine : 0;
+        match.nearest += square * square * square * square;
+        if (texts[i] < name_count && (cosine > match.best_name || i == 0)) {
             match.best_name = cosine;
             match.name = texts[i];
         }
     }
+    match.nearest = sqrtf(sqrtf(sqrtf(match.nearest)));
     return match;
 }

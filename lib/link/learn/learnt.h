@@ -28,9 +28,9 @@ void learnt_encoder_free(struct learnt_encoder *encoder);
 // with everything is 0.
 bool learnt_encode(struct learnt_encoder *encoder, struct span text, struct learnt_vector *vector);
 
-// Offers each vector's `best`, which has been started, the concepts by their centres' cosines, and
-// sorts it. In a very large terminology only the nearest clusters of concepts are searched.
-void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vectors, size_t count,
+// Offers `best`, which has been started, the concepts by their centres' cosines, and sorts it.
+// In a large terminology only the nearest clusters of concepts are searched.
+void learnt_nearest(const struct learnt *learnt, const struct learnt_vector *vector,
                     struct topk *best);
 
 // Offers a run of the names, by their cosines.
@@ -39,10 +39,10 @@ void learnt_offer_names(const struct learnt *learnt, const struct learnt_vector 
 
 // Cosines of a vector with one concept.
 struct learnt_match {
-    float centre;     // with the mean direction of its names and known mentions
-    float best_name;  // with the nearest of its names
-    float best_known; // with the nearest of its known mentions, or -1
-    uint32_t name;    // that nearest name
+    float centre;    // with the mean direction of its names and known mentions
+    float best_name; // with the nearest of its names
+    float nearest;   // the 8-norm of those above 0 with its names and known mentions
+    uint32_t name;   // that nearest name
 };
 
 struct learnt_match learnt_match(const struct learnt *learnt, const struct learnt_vector *vector,

@@ -1,5 +1,6 @@
 #include "link/learn/learnt_build.h"
 
+#include <math.h>
 #include <stdio.h>
 
 #include "base/pages.h"
@@ -8,8 +9,8 @@
 
 enum {
     TEXTS_AT_ONCE = 1 << 15,
-    SEARCHED_WHOLE_MOST = 1 << 15, // so many concepts are one cell
-    CELL_MOST = 512                // otherwise
+    SEARCHED_WHOLE_MOST = 1 << 12, // so many concepts are one cell
+    CELL_LEAST = 128
 };
 
 struct learnt_builder {
@@ -133,8 +134,11 @@ static void build_concepts(struct learnt *learnt, struct learnt_builder *builder
         places[i] = i;
     struct cells cells = {0};
     ARRAY_PUSH(cells, (struct cell){0, (uint32_t)count});
+    // Cells grow with the root of the count, and so does a search's work on their means and in
+    // them.
     if (count > SEARCHED_WHOLE_MOST)
-        cells_split(&cells, CELL_MOST, builder->centres, places, threads);
+        cells_split(&cells, MAX((size_t)sqrt((double)count) / 2, CELL_LEAST), builder->centres,
+                    places, threads);
     memcpy(NEW_PART(learnt, PART_CELLS, struct cell, cells.len), cells.items,
            cells.len * sizeof(struct cell));
     struct learnt_vector *means =

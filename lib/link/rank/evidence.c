@@ -207,6 +207,7 @@ static void add_known(struct evidence *evidence, struct feature_row *row,
     if (same_words) {
         row->features[FEATURE_KNOWN_SAME] += found->sources;
         row->features[FEATURE_KNOWN_SHARE] += share;
+        row->features[FEATURE_KNOWN_EXACT] += found->same_tokens ? found->sources : 0;
         notes_of(evidence, row)->is_known_so |=
             (found->same_tokens || match->in_order == match->shared) &&
             found->entry->is_acronym == is_acronym(evidence->reading->text);
@@ -305,11 +306,13 @@ static void describe_concept(const struct evidence *evidence, struct feature_row
     features[FEATURE_KNOWN_CONCEPT] = log_of_count((float)sources);
     features[FEATURE_KNOWN_AT_ALL] = sources > 0;
     features[FEATURE_KNOWN_SAME] = log_of_count(features[FEATURE_KNOWN_SAME]);
+    features[FEATURE_KNOWN_EXACT] = log_of_count(features[FEATURE_KNOWN_EXACT]);
     features[FEATURE_NAMES_FOUND] = log_of_count(features[FEATURE_NAMES_FOUND]);
     features[FEATURE_NAMES] = log_of_count((float)facts.name_bags);
     struct word_match preferred = match_words(
         evidence->matcher, tokens_of(lexicon, entry_at(lexicon, facts.preferred_entry)));
     features[FEATURE_PREFERRED_WORDS] = match_score(&preferred);
+    features[FEATURE_PREFERRED_HEAD] = preferred.mention_head * preferred.phrase_head;
     features[FEATURE_NO_MATCH] = is_ghost(lexicon, row->concept);
 }
 
@@ -371,7 +374,7 @@ void evidence_end(struct evidence *evidence, const struct link_context *context)
     struct feature_row *rows = evidence->rows.items + evidence->first_row;
     const struct row_notes *notes = evidence->notes.items;
     enum sameness best_sameness = NOT_SAME;
-    float votes = 0.5F, best_words = 0, strange = 0;
+    float votes = 0.5F, best_words = 0;
     for (size_t i = 0; i < evidence->notes.len; i++) {
         if (context)
             describe_document(evidence, &rows[i], &notes[i], context);
@@ -379,9 +382,6 @@ void evidence_end(struct evidence *evidence, const struct link_context *context)
         votes += rows[i].features[FEATURE_KNOWN_VOTES];
         raise_to(&best_words, rows[i].features[FEATURE_WORDS]);
     }
-    for (size_t i = 0; i < evidence->reading->count; i++)
-        if (evidence->reading->words[i].is_strange)
-            strange += evidence->reading->words[i].weight / evidence->reading->weight;
     // What depends on the other rows.
     for (size_t i = 0; i < evidence->notes.len; i++) {
         float *features = rows[i].features;
@@ -390,7 +390,6 @@ void evidence_end(struct evidence *evidence, const struct link_context *context)
         features[FEATURE_UNEXPANDED] =
             features[FEATURE_SHORT_FORM] * MAX(0, 1 - best_words / WHOLLY);
         features[FEATURE_SHORT_FORM] *= features[FEATURE_WORDS];
-        features[FEATURE_STRANGE] = strange;
     }
 }
 

@@ -30,6 +30,7 @@ enum feature {
     FEATURE_COVERED,         // the share of the mention's weight that they match between them
     FEATURE_NAME_WORDS,      // the best `words` of a name
     FEATURE_PREFERRED_WORDS, // `words` of the preferred name
+    FEATURE_PREFERRED_HEAD,  // its head and the mention's are both matched
     FEATURE_SAME_WORDS,      // a name has just the mention's stems
     FEATURE_PREFERRED_SAME,  // the preferred name has
     FEATURE_SAME_SPELLING,   // a name is the mention, once both are folded
@@ -41,6 +42,7 @@ enum feature {
     // Known mentions. Counts are of documents, and their logs are taken.
     FEATURE_KNOWN_SAME,    // how often just these stems meant the concept
     FEATURE_KNOWN_SHARE,   // what share of their uses that is
+    FEATURE_KNOWN_EXACT,   // how often just these words in this order did
     FEATURE_KNOWN_WORDS,   // the best `words` of a known mention, times its share
     FEATURE_KNOWN_VOTES,   // its share of the votes of all similar known mentions
     FEATURE_KNOWN_CONCEPT, // how often the concept is mentioned
@@ -50,7 +52,7 @@ enum feature {
     // Cosines of learnt vectors.
     FEATURE_VECTOR_CENTRE,  // with the concept's mean direction
     FEATURE_VECTOR_NAME,    // with its nearest name
-    FEATURE_VECTOR_NEAREST, // with its nearest name or known mention
+    FEATURE_VECTOR_NEAREST, // with its nearest names and known mentions, as a soft maximum
     FEATURE_VECTOR,         // the rank of a name by the user's own word vectors
 
     // The document. It lifts a concept only as far as that has the mention's words or initials.
@@ -65,7 +67,6 @@ enum feature {
     // Only for the decisions about a whole reading, in a copy of its best row.
     FEATURE_BIAS,        // always 1
     FEATURE_LEAD,        // the best row's share of the probability
-    FEATURE_STRANGE,     // the share of the mention's weight in words that no name has
     FEATURE_PARTS_MEAN,  // in a list: the mean probability of the parts' best concepts
     FEATURE_PARTS_LEAST, // the least of them
     FEATURE_PARTS_AGREE, // they are all one concept

@@ -124,7 +124,7 @@ static void search_learnt(struct gatherer *gatherer, const struct learnt_vector 
 {
     const struct learnt *learnt = gatherer->sources.learnt;
     topk_start(&gatherer->found, CONCEPTS_SEARCHED, 0);
-    learnt_nearest(learnt, vector, 1, &gatherer->found);
+    learnt_nearest(learnt, vector, &gatherer->found);
     for (size_t i = 0; i < gatherer->found.hits.len; i++) {
         uint32_t concept = (uint32_t)gatherer->found.hits.items[i].id;
         if (!evidence_row(&gatherer->evidence, concept))
@@ -143,7 +143,7 @@ static void add_cosines(const struct gatherer *gatherer, const struct learnt_vec
             : learnt_match(gatherer->sources.learnt, vector, row->concept);
     row->features[FEATURE_VECTOR_CENTRE] = match.centre;
     row->features[FEATURE_VECTOR_NAME] = match.best_name;
-    row->features[FEATURE_VECTOR_NEAREST] = MAX(match.best_name, match.best_known);
+    row->features[FEATURE_VECTOR_NEAREST] = match.nearest;
 }
 
 static void next_mark(struct gatherer *gatherer)

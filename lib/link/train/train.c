@@ -6,7 +6,7 @@
 
 enum {
     FOLDS = 3,
-    EXAMPLES_MOST = 3000 // plenty for so few weights
+    EXAMPLES_MOST = 6000 // plenty for so few weights
 };
 
 struct training {
