@@ -10,12 +10,10 @@ enum {
     PLAIN_ACRONYM_BYTES = 3    // up to this, an acronym in small letters is likely another word
 };
 
-// From here up, a side counts as wholly matched.
-static const float WHOLLY = 0.85F;
-
 // How far a name is the reading itself.
 enum sameness {
     NOT_SAME,
+    SAME_TOKENS, // it may differ in a plural, a hyphen or the like
     SAME_FOLDED,
     SAME_CAPITALS // perhaps but for the first letter, which may start a sentence
 };
@@ -164,7 +162,7 @@ static enum sameness compare_spelling(struct evidence *evidence, struct feature_
     evidence->folded.len = 0;
     fold_name(&evidence->folder, spelling, &evidence->folded);
     if (!span_equal(buf_span(&evidence->folded), reading->folded))
-        return NOT_SAME;
+        return SAME_TOKENS;
     row->features[FEATURE_SAME_SPELLING] = 1;
     raise_to(&row->features[FEATURE_SAME_CASE], span_equal(spelling, reading->text));
     return spelling.len && reading->text.len &&
@@ -184,7 +182,8 @@ static void add_name(struct evidence *evidence, struct feature_row *row,
     raise_to(&row->features[FEATURE_NAME_WORDS], words);
     raise_to(&row->features[FEATURE_SAME_WORDS], same_words);
     raise_to(&row->features[FEATURE_PREFERRED_SAME], same_words && found->entry->is_preferred);
-    raise_to(&row->features[FEATURE_SAME_CASE], found->clash == CASE_AGREES && !sameness);
+    raise_to(&row->features[FEATURE_SAME_CASE],
+             found->clash == CASE_AGREES && sameness < SAME_FOLDED);
     row->features[FEATURE_NAMES_FOUND] += words * words;
     float fitness = words + (float)sameness + 0.02F * (float)found->entry->is_preferred +
                     0.001F * (float)found->match.in_order;
@@ -280,6 +279,9 @@ static void describe_closest(const struct evidence *evidence, float *features,
     features[FEATURE_PHRASE_HEAD] = match->phrase_head;
     features[FEATURE_MISSPELLING] = match->has_slip && !match->phrase_unmatched &&
                                     match->of_mention >= WHOLLY && !is_acronym(reading->text);
+    features[FEATURE_OTHER_LETTER] =
+        match->doubtful_weight / evidence->lexicon->settings.strange_weight;
+    features[FEATURE_OTHER_WORD] = match->other_word * words;
     features[FEATURE_ADDS_MARK] = match->adds_mark;
     features[FEATURE_LACKS_MARK] = match->lacks_mark;
     features[FEATURE_OTHER_MARK] = match->other_mark;
@@ -289,7 +291,7 @@ static void describe_closest(const struct evidence *evidence, float *features,
     if (entry_at(evidence->lexicon, notes->closest)->is_acronym &&
         count_capitals(reading->text) < 2)
         features[FEATURE_CASE] =
-            reading->text.len <= PLAIN_ACRONYM_BYTES && reading->count == 1 ? 1 : 0.25F;
+            reading->text.len <= PLAIN_ACRONYM_BYTES && reading->count == 1 ? 1 : 0.2F;
 }
 
 static void describe_concept(const struct evidence *evidence, struct feature_row *row,

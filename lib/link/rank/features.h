@@ -15,6 +15,8 @@ enum feature {
     FEATURE_MENTION_HEAD,    // the mention's head is matched
     FEATURE_PHRASE_HEAD,     // the entry's head is matched
     FEATURE_MISSPELLING,     // the entry is the mention, but for a slip in a strange word
+    FEATURE_OTHER_LETTER,    // the slip is doubtful; the more so, the rarer the entry's word
+    FEATURE_OTHER_WORD,      // `words`, if each side has a word that the other lacks
     FEATURE_ADDS_MARK,       // it has a number, letter or sign that the mention lacks
     FEATURE_LACKS_MARK,      // the other way round
     FEATURE_OTHER_MARK,      // both
@@ -35,7 +37,7 @@ enum feature {
     FEATURE_PREFERRED_SAME,  // the preferred name has
     FEATURE_SAME_SPELLING,   // a name is the mention, once both are folded
     FEATURE_SAME_CASE,       // it is so letter for letter
-    FEATURE_PASSED_OVER,     // that holds for another concept, and neither it nor `known-same` here
+    FEATURE_PASSED_OVER,     // another concept's name is nearer to that, and no known mention is
     FEATURE_NAMES_FOUND,     // the log of how many of its names are much like the mention
     FEATURE_NAMES,           // the log of how many it has: well-known concepts have many
 

@@ -17,6 +17,8 @@ static const char *const GIVEN[][2] = {
     {"ab", "ad"},       {"in", "ex"},       {"in", "de"},       {"", "a"},
     {"", "an"},         {"", "anti"},       {"", "un"},         {"", "in"},
     {"", "im"},         {"", "ir"},         {"", "dis"},        {"", "non"},
+    {"", "ant"},        {"", "de"},         {"up", "down"},     {"mono", "di"},
+    {"di", "tri"},      {"af", "ef"},       {"ecto", "endo"},
 };
 
 // The prefixes in byte order, less any end that they share: "micro" and "macro" give "ma mi".

@@ -181,11 +181,11 @@ void visit_near_bags(const struct reading *reading, const struct lexicon *lexico
     }
 }
 
-bool differ_by_a_slip(struct span a, struct span b)
+enum slip slip_between(struct span a, struct span b)
 {
     size_t shorter = MIN(a.len, b.len), start = 0, end = 0;
     if (MAX(a.len, b.len) > shorter + CHARACTER_BYTES_MOST || shorter < SLIP_BYTES_LEAST)
-        return false;
+        return NO_SLIP;
     // Take off what they share at both ends, and look at what is left.
     while (start < shorter && a.data[start] == b.data[start])
         start++;
@@ -199,8 +199,10 @@ bool differ_by_a_slip(struct span a, struct span b)
         size_t rest = a.len - 1;
         if ((a.data[0] == b.data[rest] && !memcmp(a.data + 1, b.data, rest)) ||
             (b.data[0] == a.data[rest] && !memcmp(b.data + 1, a.data, rest)))
-            return true;
+            return PLAIN_SLIP;
     }
-    return start + end >= SLIP_BYTES_LEAST && MAX(a.len, b.len) <= CHARACTER_BYTES_MOST &&
-           span_code_points(a) <= 1 && span_code_points(b) <= 1;
+    if (start + end < SLIP_BYTES_LEAST || MAX(a.len, b.len) > CHARACTER_BYTES_MOST ||
+        span_code_points(a) > 1 || span_code_points(b) > 1)
+        return NO_SLIP;
+    return !start || (a.len && b.len) ? DOUBTFUL_SLIP : PLAIN_SLIP;
 }

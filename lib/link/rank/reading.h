@@ -52,5 +52,10 @@ static inline void head_finder_see(struct head_finder *finder, size_t place, enu
         *finder = (struct head_finder){place, true, false};
 }
 
-// Whether one letter was left out, added, changed, or moved by up to two places.
-bool differ_by_a_slip(struct span a, struct span b);
+enum slip {
+    NO_SLIP,
+    PLAIN_SLIP,   // one letter was left out, added, or moved by up to two places
+    DOUBTFUL_SLIP // one was changed, or it is the first: so are "nitrite" and "methanol" made
+};
+
+enum slip slip_between(struct span a, struct span b);

@@ -132,18 +132,20 @@ static void search_learnt(struct gatherer *gatherer, const struct learnt_vector 
     }
 }
 
-// The words stand in for a ghost, which has no vectors, and where a slip has spoilt the mention's.
+// A ghost has no vectors, and they miss what the words see in a slip or in "CD4+" for
+// "CD4-positive". So a whole match of the words is the least that the cosines can be.
 static void add_cosines(const struct gatherer *gatherer, const struct learnt_vector *vector,
                         struct feature_row *row)
 {
-    float words = row->features[FEATURE_WORDS];
-    struct learnt_match match =
-        is_ghost(gatherer->sources.lexicon, row->concept) || row->features[FEATURE_MISSPELLING] > 0
-            ? (struct learnt_match){words, words, words, 0}
-            : learnt_match(gatherer->sources.learnt, vector, row->concept);
-    row->features[FEATURE_VECTOR_CENTRE] = match.centre;
-    row->features[FEATURE_VECTOR_NAME] = match.best_name;
-    row->features[FEATURE_VECTOR_NEAREST] = match.nearest;
+    float *features = row->features, words = features[FEATURE_WORDS];
+    struct learnt_match match = is_ghost(gatherer->sources.lexicon, row->concept)
+                                    ? (struct learnt_match){words, words, words, 0}
+                                    : learnt_match(gatherer->sources.learnt, vector, row->concept);
+    bool is_whole = features[FEATURE_WITHIN] > 0 && features[FEATURE_MENTION_MATCHED] >= WHOLLY;
+    features[FEATURE_VECTOR_CENTRE] = match.centre;
+    features[FEATURE_VECTOR_NAME] =
+        is_whole ? MAX(match.best_name, features[FEATURE_NAME_WORDS]) : match.best_name;
+    features[FEATURE_VECTOR_NEAREST] = is_whole ? MAX(match.nearest, words) : match.nearest;
 }
 
 static void next_mark(struct gatherer *gatherer)

@@ -20,7 +20,7 @@ struct word_link {
     uint64_t covers_mention, covers_phrase; // a bit for each byte
     float likeness;
     uint8_t word; // of the reading
-    bool is_opposite;
+    bool is_opposite, is_doubtful;
 };
 
 // One of the lexicon's words, as the reading sees it. Most have no links.
@@ -142,9 +142,11 @@ static struct word_link link_words(const struct word_matcher *matcher, size_t pl
             return (struct word_link){.word = link.word, .is_opposite = true};
         link.likeness = MAX(link.likeness, start_likeness(word->stem_text, stem));
     }
-    if (word->is_strange &&
-        differ_by_a_slip(word->form_text, flat_key(&matcher->lexicon->forms, form)))
-        link.likeness = SLIP;
+    enum slip slip = word->is_strange
+                         ? slip_between(word->form_text, flat_key(&matcher->lexicon->forms, form))
+                         : NO_SLIP;
+    link.is_doubtful = slip == DOUBTFUL_SLIP && link.likeness < MATCHED;
+    link.likeness = slip ? SLIP : link.likeness;
     return link;
 }
 
@@ -231,10 +233,19 @@ static void give_credit(struct alignment *sides)
     }
 }
 
-// Signs are one class of marks, and numbers and letters the other.
-static unsigned mark_class(enum word_kind kind)
+// What may take each other's place.
+enum {
+    NUMBERS_AND_LETTERS = 1,
+    SIGNS = 2,
+    MARKS = NUMBERS_AND_LETTERS | SIGNS,
+    PLAIN_WORDS = 4
+};
+
+static unsigned word_class(enum word_kind kind)
 {
-    return is_mark(kind) ? 1U << (kind == WORD_SIGN) : 0;
+    if (is_mark(kind))
+        return kind == WORD_SIGN ? SIGNS : NUMBERS_AND_LETTERS;
+    return kind == WORD_PLAIN ? PLAIN_WORDS : 0;
 }
 
 static void add_up(struct word_match *match, const struct alignment *sides)
@@ -246,7 +257,7 @@ static void add_up(struct word_match *match, const struct alignment *sides)
         match->of_mention += sides->mention_credit[i] * reading->words[i].weight;
         match->mention_matched |= (uint64_t)matched << i;
         match->has_slip |= reading->words[i].is_strange && sides->mention_credit[i] >= SLIP;
-        lacked |= matched ? 0 : mark_class(reading->words[i].kind);
+        lacked |= matched ? 0 : word_class(reading->words[i].kind);
     }
     struct head_finder head = {0};
     float weight = 0;
@@ -256,16 +267,17 @@ static void add_up(struct word_match *match, const struct alignment *sides)
         match->of_phrase += sides->phrase_credit[j] * view->weight;
         weight += view->weight;
         match->phrase_unmatched |= (uint64_t)(!matched && is_content(view->kind)) << j;
-        added |= matched ? 0 : mark_class(view->kind);
+        added |= matched ? 0 : word_class(view->kind);
         head_finder_see(&head, j, view->kind, sides->tokens.values[j] & TOKEN_AFTER_BREAK);
     }
     match->of_mention = reading->weight > 0 ? match->of_mention / reading->weight : 0;
     match->of_phrase = weight > 0 ? match->of_phrase / weight : 0;
     match->mention_head = sides->mention_credit[reading->head];
     match->phrase_head = sides->phrase_credit[head.head];
-    match->lacks_mark = lacked;
-    match->adds_mark = added;
-    match->other_mark = lacked & added;
+    match->lacks_mark = lacked & MARKS;
+    match->adds_mark = added & MARKS;
+    match->other_mark = lacked & added & MARKS;
+    match->other_word = lacked & added & PLAIN_WORDS;
 }
 
 // The longest common subsequence, a word at a time with a bit for each word of the reading
@@ -345,6 +357,8 @@ static void find_denials(struct word_match *match, const struct alignment *sides
             if (links[k].likeness >= MATCHED)
                 *(sides->reading->words[i].negated == negated ? &agreed : &denied) |= (uint64_t)1
                                                                                       << i;
+            if (links[k].is_doubtful)
+                match->doubtful_weight = MAX(match->doubtful_weight, sides->views[j]->weight);
             match->opposite |= links[k].is_opposite && sides->phrase_credit[j] < MATCHED &&
                                sides->mention_credit[i] < MATCHED &&
                                sides->reading->words[i].negated == negated;

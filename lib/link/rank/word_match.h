@@ -3,6 +3,9 @@
 
 #include "link/rank/reading.h"
 
+// From here up, a side counts as wholly matched.
+#define WHOLLY 0.85F
+
 struct word_match {
     float of_mention, of_phrase;     // the share of each side's weight that the other matches
     float mention_head, phrase_head; // how well each side's head is matched
@@ -11,7 +14,9 @@ struct word_match {
     uint8_t shared, in_order;        // words on both sides; the most that are in the same order
     bool lacks_mark, adds_mark;      // the entry does
     bool has_slip;                   // it mends a strange word
+    float doubtful_weight;           // of the word that it mends by a doubtful slip, if any
     // The ways in which it says something else than the mention.
+    bool other_word; // each side has a word that the other lacks: "left kidney", "right kidney"
     bool other_mark; // "type 1" for "type 2", "CD4+" for "CD4-"
     bool negation;   // a word is negated on one side only
     bool opposite;   // a word has the opposed prefix
