@@ -18,7 +18,7 @@ enum {
 static const double LEAST_LOWEST = 0.25; // users want precision too, however hard the task
 static const double LEAST_WITHOUT_FOLDS = 0.4;
 static const float JUDGE_RATE = 0.15F;
-static const float WEIGHT_SQUARED_LEAST = 1e-4F; // a feature with less is not stored
+static const float WEIGHT_SQUARED_LEAST = 2e-3F; // a feature with less is not stored
 
 // A document's known spans.
 struct marked_document {
