@@ -169,3 +169,18 @@ def test_spaces_around_a_labels_name_pool_no_runs():
     Path("topics").write_text(" Model \t K \ttopic\twords\n" + "".join(lines))
     found = table(run(f"{REPORT} -t topics --summary corpus").out)
     assert [row["topics"] for row in found] == ["2", "3"]
+
+
+def test_a_file_of_several_models_is_not_pooled_beside_another():
+    lines = [f"{model}\t{seed}\t0\tua ub\n" for model in ("lda", "nmf") for seed in (1, 2)]
+    Path("both").write_text("model\tseed\ttopic\twords\n" + "".join(lines))
+    Path("other").write_text("va vb\n")
+    found = table(run(f"{REPORT} -t both -t other --summary corpus").out)
+    wanted = [("both/lda", "2"), ("both/nmf", "2"), ("other", "1")]
+    assert [(row["model"], row["runs"]) for row in found] == wanted
+
+
+def test_models_from_a_glob_are_not_taken_for_the_corpus():
+    for seed in (1, 2):
+        write_model(f"runs/{seed}", seed, prior=False)
+    fails("topic-report -m runs/* corpus", "runs/2:1: this is a model", "their folder")

@@ -45,11 +45,42 @@ static struct column *column_for(struct loader *loader, struct span name)
     return spare ? spare : sheet_add_column(sheet, name, COLUMN_LABEL);
 }
 
+static struct span label_at(const struct topic_set *set, size_t topic, size_t at)
+{
+    struct span labels = topic_labels(set, &set->topics.items[topic]), label = SPAN("");
+    for (size_t i = 0; i <= at; i++)
+        span_split(&labels, '\t', &label);
+    return span_trim(label);
+}
+
+// The place of the label `model`, if it tells the file's topics apart; else SIZE_MAX.
+static size_t find_model_label(const struct topic_set *set)
+{
+    size_t at = 0;
+    for (struct span names = buf_span(&set->label_names), name; span_split(&names, '\t', &name);
+         at++)
+        for (size_t i = 1; span_equal_nocase(span_trim(name), SPAN("model")) && i < set->topics.len;
+             i++)
+            if (!span_equal(label_at(set, i, at), label_at(set, 0, at)))
+                return at;
+    return SIZE_MAX;
+}
+
+// A file of several models is never one: each is named FILE/MODEL.
+static void add_name(struct column *names, const struct topic_source *source, size_t topic,
+                     size_t model_label)
+{
+    buf_add(&names->text, span_of(source->name));
+    if (model_label != SIZE_MAX) {
+        buf_add_char(&names->text, '/');
+        buf_add(&names->text, label_at(&source->topics, topic, model_label));
+    }
+    column_add_text(names, SPAN(""));
+}
+
 static void add_labels(struct loader *loader, const struct topic_source *source, struct span labels)
 {
     struct sheet *sheet = &loader->report->table.topics;
-    if (loader->first_label)
-        column_add_text(sheet->columns.items[0], span_of(source->name));
     struct span names = buf_span(&source->topics.label_names), label;
     for (size_t at = 0; labels.len && span_split(&labels, '\t', &label); at++) {
         struct span name = SPAN("");
@@ -128,8 +159,11 @@ void add_topic_rows(struct report_state *report, struct column *words)
         sheet_add_column(&report->table.topics, SPAN("model"), COLUMN_LABEL);
     for (uint32_t file = 0; file < report->sources.len; file++, loader.of_label.len = 0) {
         const struct topic_source *source = &report->sources.items[file];
+        size_t model_label = find_model_label(&source->topics);
         for (size_t i = 0; i < source->topics.topics.len; i++) {
             const struct topic_entry *topic = &source->topics.topics.items[i];
+            if (loader.first_label)
+                add_name(report->table.topics.columns.items[0], source, i, model_label);
             add_labels(&loader, source, topic_labels(&source->topics, topic));
             add_words(&loader, topic_text(&source->topics, topic), topic->at);
             ARRAY_PUSH(report->table.file_of_topic, file);
