@@ -184,3 +184,11 @@ def test_models_from_a_glob_are_not_taken_for_the_corpus():
     for seed in (1, 2):
         write_model(f"runs/{seed}", seed, prior=False)
     fails("topic-report -m runs/* corpus", "runs/2:1: this is a model", "their folder")
+
+
+def test_topics_from_a_glob_are_not_taken_for_the_corpus():
+    for seed in (1, 2):
+        write_model("model", seed)
+        run(f"top-words model > {seed}.topics")
+    fails("topic-report -t *.topics corpus", "2.topics: this looks like more topics")
+    assert "158 documents" in run("topic-report --as-text -t *.topics corpus").out

@@ -5,6 +5,7 @@
 #include "run/threads.h"
 #include "topic/report/missing_words.h"
 #include "topic/report/search_scores.h"
+#include "topic/report/stray_runs.h"
 #include "topic/search/titles.h"
 
 // Of a model's pairs. Each that never meets scores near the least possible, whatever its words.
@@ -168,6 +169,7 @@ void score_in_corpus(struct report_state *report, struct reader *corpus,
     if (job->labels)
         scan.labels = label_figures_new(report, reader_field(corpus, "--labels", job->labels));
     corpus_scan_run(&scan, corpus);
+    refuse_stray_topics(&scan);
     score_topics(&scan, columns);
     remark_on_corpus(&report->table.remarks, &scan, columns, reader_name(corpus));
     if (columns->len) {

@@ -1,9 +1,9 @@
 #include "topic/report/report.h"
 
-#include "base/number.h"
 #include "topic/report/corpus_scores.h"
 #include "topic/report/model_readers.h"
 #include "topic/report/perplexity_figures.h"
+#include "topic/report/stray_runs.h"
 #include "topic/report/topic_rows.h"
 #include "topic/report/word_scores.h"
 #include "topic/scorers/emb_coherence.h"
@@ -153,24 +153,14 @@ static void remark_on_tokens(struct buf *remarks, const struct report_job *job)
                job->stemmed ? "; the topics were stems already" : "");
 }
 
-// As after -m and a glob, where the shell makes a corpus of all the models but the first.
-static bool is_row_of_model(const struct record *row, const struct model *model)
-{
-    return model && row->fields == 3 && parse_real(row->text, &(double){0}) &&
-           strtab_find(&model->topics, record_field(row, 0)) != STRTAB_NONE &&
-           strtab_find(&model->words, record_field(row, 1)) != STRTAB_NONE;
-}
-
 static struct reader *open_documents(struct stream stream, const struct topic_sources *sources)
 {
     stream.whole = true;
     struct reader *reader = reader_open(stream);
     if (!reader_first(reader))
         fail_at((struct place){reader_name(reader), 0}, "there are no documents");
-    for (size_t i = 0; i < sources->len && !stream.as_text; i++)
-        if (is_row_of_model(reader_first(reader), sources->items[i].model))
-            fail_at(reader_first(reader)->at,
-                    "this is a model, not documents; give each its own -m, or give their folder");
+    if (!stream.as_text)
+        refuse_stray_model(reader, sources);
     return reader;
 }
 
