@@ -7,8 +7,9 @@
 
 enum {
     // A feature that one slot in so many has is a bitmap: four times the bytes of its list at
-    // worst, and much faster to add.
+    // worst, and much faster to add. Bundles have the room for more of them.
     BITMAP_RARITY_MOST = 128,
+    BUNDLED_BITMAP_RARITY_MOST = 320,
     LINE_WORDS = LINE_BYTES / sizeof(uint32_t)
 };
 
@@ -49,9 +50,9 @@ uint32_t *gram_index_lay_out(struct gram_index *index, const uint32_t *first_fea
     index->first_features = first_features;
     index->features = features;
     size_t count = gram_index_feature_count(index), lines = gram_index_lines(index), words = 0;
+    size_t rarity_most = index->slot_shift ? BUNDLED_BITMAP_RARITY_MOST : BITMAP_RARITY_MOST;
     for (struct gram_feature *feature = features; feature < features + count; feature++) {
-        feature->is_bitmap =
-            (size_t)gram_feature_slots(feature) * BITMAP_RARITY_MOST >= lines * LINE_NAMES;
+        feature->is_bitmap = gram_feature_slots(feature) * rarity_most >= lines * LINE_NAMES;
         if (feature->is_bitmap) {
             feature->offset = words;
             words += lines * LINE_WORDS;
