@@ -143,7 +143,15 @@ convert(const struct npy *npy, size_t row, size_t first, size_t count, size_t wi
     size_t step = (npy->by_column ? npy->rows : 1) * width;
     const char *from =
         npy->values + row * (npy->by_column ? 1 : npy->columns) * width + first * step;
-    for (size_t column = 0; column < count; column++, from += step) {
+    size_t column = 0;
+    // The usual kind goes in a loop of fixed length, which compilers vectorise.
+    for (float four[4]; width == 4 && step == 4 && !npy->big_endian && column + 4 <= count;
+         column += 4, from += sizeof four) {
+        memcpy(four, from, sizeof four);
+        for (size_t i = 0; i < 4; i++)
+            out[column + i] = four[i];
+    }
+    for (; column < count; column++, from += step) {
         union {
             uint64_t bits;
             float single;
