@@ -37,7 +37,11 @@ static void use_vectors(struct terminology *terms, const struct embedding_option
         return;
     }
     struct embedding embedding;
-    embedding_open(&embedding, terms, vectors, job->threads);
+    embedding_start(&embedding, terms, vectors);
+    if (embedding_is_packed(terms))
+        embedding_unpack(&embedding, vectors);
+    else
+        embedding_build(&embedding, terms, vectors, job->threads);
     if (output)
         embedding_pack(&embedding, output);
     else

@@ -112,11 +112,11 @@ void gram_index_set_norms(struct gram_index *index, const double *norms)
     index->norms = norms;
     index->least_norms = NEW_ARRAY(double, gram_index_lines(index));
     size_t line_names = gram_index_line_names(index);
-    for (size_t first = 0; first < index->name_count; first += line_names) {
+    for (size_t line = 0, first = 0; first < index->name_count; line++, first += line_names) {
         double least = INFINITY;
         for (size_t name = first; name < MIN(first + line_names, index->name_count); name++)
             least = MIN(norms[name], least);
-        index->least_norms[first / line_names] = least;
+        index->least_norms[line] = least;
     }
 }
 

@@ -25,9 +25,9 @@ void cand_best(const struct training_job *training, const struct mention_job *me
     struct embedding embedding;
     struct generator vectors;
     if (options->vectors_path) {
-        struct embedding_options pooled = {
-            .vectors_path = options->vectors_path, .pool = POOL_IDF, .ignore_packed = true};
-        embedding_open(&embedding, &linker->terms, &pooled, threads);
+        struct embedding_options pooled = {.vectors_path = options->vectors_path, .pool = POOL_IDF};
+        embedding_start(&embedding, &linker->terms, &pooled);
+        embedding_build(&embedding, &linker->terms, &pooled, threads);
         vectors = embedding_generator(&embedding);
         linker->sources.word_vectors = &vectors;
     }

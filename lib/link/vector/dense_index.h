@@ -1,7 +1,7 @@
 // The vectors of a terminology's names, in blocks, as float rows and as 8-bit codes.
 //
 // In a plain index the names are shuffled, so that the blocks up to any point are a fair sample of
-// them all. An arranged one takes longer to build, and is searched about three times as fast, with
+// them all. An arranged one takes longer to build, and is searched over twice as fast, with
 // the same results. Its codes are those of the rows turned to their principal axes, where the
 // filter can stop early, and like names lie together in cells.
 //
@@ -25,10 +25,10 @@ struct dense_index {
     struct section blocks, codes, rows;
     struct section twins; // uint32_t for each name: its next twin, or 0
     // Empty in a plain index.
-    struct section axes;  // as from axes_find
-    struct section tails; // for each block, as the filter takes them
-    struct section cells,
-        cell_means; // a struct cell of blocks, and the mean of its names' sketches
+    struct section axes;       // as from axes_find
+    struct section tails;      // for each block, as the filter takes them
+    struct section cells;      // for each, a struct cell of blocks
+    struct section cell_means; // and the mean of its names' sketches
 };
 
 struct name_vectors {

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "link/vector/dense_search.h"
-#include "link/vector/embedding_pack.h"
 
 enum {
     BATCH_BYTES_LEAST = 2 << 10,
@@ -118,37 +117,38 @@ static void build_from_rows(struct embedding *embedding, const struct embedding_
     npy_close(&rows.npy);
 }
 
-static void check_mention_vectors(const struct embedding *embedding, const char *path)
+static void check_mention_vectors(const struct embedding *embedding)
 {
     const struct npy *npy = &embedding->mention_vectors;
-    if (embedding->from_words && path)
+    if (embedding->from_words && npy->name)
         fail_usage("--mention-vectors goes with --name-vectors, not with word vectors");
     if (embedding->from_words)
         return;
-    if (!path)
+    if (!npy->name)
         fail_usage("the names' vectors are ready-made; give the mentions' with --mention-vectors");
     if (npy->columns != embedding->index.dims)
         fail_at((struct place){npy->name, 0}, "%zu dimensions, but the names' vectors have %zu",
                 npy->columns, embedding->index.dims);
 }
 
-void embedding_open(struct embedding *embedding, struct terminology *terms,
-                    const struct embedding_options *options, size_t threads)
+void embedding_start(struct embedding *embedding, const struct terminology *terms,
+                     const struct embedding_options *options)
 {
     *embedding = (struct embedding){.terms = terms};
     if (options->mention_vectors_path)
         npy_open(&embedding->mention_vectors, options->mention_vectors_path);
-    if (embedding_is_packed(terms) && !options->ignore_packed)
-        embedding_unpack(embedding, options);
-    else if (options->name_vectors_path)
+}
+
+void embedding_build(struct embedding *embedding, struct terminology *terms,
+                     const struct embedding_options *options, size_t threads)
+{
+    if (options->name_vectors_path)
         build_from_rows(embedding, options, threads);
     else if (options->vectors_path)
         build_from_words(embedding, terms, options, threads);
     else
         fail_usage("give word vectors with -v, or ready-made ones with --name-vectors, or a linker "
                    "from link-train with -d");
-    if (!options->for_packing)
-        check_mention_vectors(embedding, options->mention_vectors_path);
 }
 
 void embedding_release(struct embedding *embedding)
@@ -223,6 +223,7 @@ struct generator embedding_generator(struct embedding *embedding)
 
 void embedding_generate(struct embedding *embedding, const struct mention_job *job)
 {
+    check_mention_vectors(embedding);
     struct generator generator = embedding_generator(embedding);
     // A thread that has made many rows waits for its turn to write them, so long lists need
     // small batches.

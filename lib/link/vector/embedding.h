@@ -13,7 +13,6 @@ struct embedding_options {
     bool pool_given;
     const char *name_vectors_path, *mention_vectors_path;
     bool for_packing;
-    bool ignore_packed; // even a packed file gives only its terminology
 };
 
 struct embedding {
@@ -24,9 +23,11 @@ struct embedding {
     struct npy mention_vectors;
 };
 
-// The terminology and the options' paths must outlive it.
-void embedding_open(struct embedding *embedding, struct terminology *terms,
-                    const struct embedding_options *options, size_t threads);
+// The terminology and the options' paths must outlive it. Then build it, or unpack it.
+void embedding_start(struct embedding *embedding, const struct terminology *terms,
+                     const struct embedding_options *options);
+void embedding_build(struct embedding *embedding, struct terminology *terms,
+                     const struct embedding_options *options, size_t threads);
 void embedding_release(struct embedding *embedding);
 
 // A search costs little more for four queries than for one, and least for `queries_at_once`.

@@ -4,8 +4,8 @@
 
 #include "link/vector/embedding.h"
 
-// The embedding was opened `for_packing`, and not from such a file.
+// The embedding was built `for_packing`.
 void embedding_pack(const struct embedding *embedding, const char *path);
 bool embedding_is_packed(const struct terminology *terms);
-// Fills in an embedding that has its `terms`. Fails if an option conflicts with the file.
+// Fills in an embedding that was just started. Fails if an option conflicts with the file.
 void embedding_unpack(struct embedding *embedding, const struct embedding_options *options);
