@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import fails, run, run_everywhere
+from harness import ROOT, fails, run, run_everywhere
 from vector_oracle import answers, check_full_lists
 
 SEARCH = "cand-emb -d names --name-vectors names.npy --mention-vectors mentions.npy --digits 9"
@@ -81,6 +81,30 @@ def test_arranging_gives_the_same_file_everywhere():
     vectors = skewed_vectors(np.random.default_rng(6), 1100, 130, 20)
     save(vectors, vectors[:1])
     run_everywhere("cand-emb {j} -d names --name-vectors names.npy --pack -o p && cksum p")
+
+
+@pytest.mark.parametrize("shape", ["equal", "mostly-zero", "one-line", "two-sided"])
+def test_arranging_vectors_with_next_to_no_spread(shape):
+    random = np.random.default_rng(7)
+    vectors = np.tile(random.standard_normal(128), (1100, 1))
+    vectors *= {
+        "mostly-zero": np.arange(1100) % 300 == 0,
+        "two-sided": np.arange(1100) % 2 - 0.5,
+    }.get(shape, np.ones(1100))[:, None]
+    vectors += (shape == "one-line") * random.standard_normal(vectors.shape) * 1e-4
+    save(vectors, np.vstack([vectors[:2], random.standard_normal((2, 128))]))
+    run("cand-emb -d names --name-vectors names.npy --pack -o packed")
+    packed = run("cand-emb -d packed --mention-vectors mentions.npy --digits 9 mentions")
+    assert packed.out == run(f"{SEARCH} mentions").out
+
+
+def test_version_2_still_opens():
+    """Never rebuild this file. It is an arranged index of these vectors."""
+    number, axis = np.arange(1024), np.eye(128)
+    vectors = axis[number % 8] + axis[8 + number // 8 % 16] / 2 + axis[24 + number // 128] / 4
+    save(vectors, vectors[::300] + axis[9] / 8)
+    kept = f"cand-emb -d {ROOT}/tests/indexes/version-2.emb.gz --mention-vectors mentions.npy"
+    assert run(f"{kept} --digits 9 mentions").out == run(f"{SEARCH} mentions").out
 
 
 def test_the_most_dimensions():

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from checks import require_same, same_best_scores
 from meter import Job, Meter
+from pipeline import FailedError
 from row import Row
 
 SIMSTRING_QUERIES = 10_000
@@ -81,6 +82,18 @@ def encoder_vectors(name: str, index: str, label: str, target: float) -> Row:
     return Row(name, Job(ours), peer, target, same_best_scores(ours, -3, flat, 1e-5))
 
 
+LEARNT = "-d %ncbi.linker --docs %dev.docs -k 16 %dev.mentions"
+LEARNT_LEAST = 0.97
+
+
+def learnt_vectors_cover(meter: Meter) -> str:
+    table = meter.answer(f"cand-emb --per-concept {LEARNT} | coverage --match any -k 16")
+    share = float(table[1].split("\t")[1])
+    if share < LEARNT_LEAST:
+        raise FailedError(f"only {share:.3f} of the mentions have their gold in the best 16")
+    return f"{share:.3f} of the mentions have their gold in the best 16"
+
+
 def simstring_index(names: str) -> Job:
     return Job(f"simstring -b -q -d %{names}.db < @{names}.txt", "SimString")
 
@@ -113,6 +126,14 @@ ROWS = [
     word_vectors(1024, 2),
     encoder_vectors("minilm-flat", "Flat", "faiss flat", 6),
     encoder_vectors("minilm-scan", "PQ96x4fs,RFlat", "faiss scan", 2),
+    Row(
+        "emb-linker",
+        Job(f"cand-emb --per-concept {LEARNT}"),
+        Job(f"cand-best {LEARNT}"),
+        0,
+        learnt_vectors_cover,
+        "cand-best",
+    ),
     Row("coverage", Job(COVERAGE), FEEDER, 1, label="cand-cos"),
     Row(
         "merge",
