@@ -63,9 +63,9 @@ bool csv_table_add(struct csv_table *table, const struct record *line)
     refuse_swallowed_rows(table, line, is_done);
     if (row->at.line == line->at.line)
         table->row_ends[0] = line->line.data[0];
-    if (!is_done || !row->text.len)
+    if (!is_done)
         return false;
-    table->row_ends[1] = span_end(line->line)[-1];
+    // The head's row gives the width even if it is empty, since columns were picked by it.
     if (!table->width) {
         table->width = row->ends.len;
         if (table->head.is_header) {
@@ -74,6 +74,9 @@ bool csv_table_add(struct csv_table *table, const struct record *line)
             return false;
         }
     }
+    if (!row->text.len)
+        return false;
+    table->row_ends[1] = span_end(line->line)[-1];
     // The header comes again where files were joined with cat.
     if (table->width > 1 && span_equal(buf_span(&row->text), buf_span(&table->header)))
         return false;

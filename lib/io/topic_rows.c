@@ -95,7 +95,10 @@ static struct span take_label(struct span *line, bool has_comma_labels)
     const char *colon = memmem(line->data, line->len, ": ", 2);
     struct span name = span_between(line->data, colon ? colon : line->data);
     struct span words = span_skip(*line, name.len + (colon != NULL));
-    if (!name.len || strcspn(name.data, ",;'\"") < name.len || !topic_has_entries(words))
+    bool is_plain = name.len;
+    for (const char *sign = ",;'\""; *sign; sign++)
+        is_plain &= !span_find(name, *sign);
+    if (!is_plain || !topic_has_entries(words))
         return take_numbered_label(line, has_comma_labels);
     *line = words;
     return span_trim(name);

@@ -146,6 +146,12 @@ def test_a_value_is_not_silently_taken_for_a_columns_name():
     assert run(CONVERT, "key,date,content\n" + CLEAN).out == EXPECTED
 
 
+def test_a_first_row_of_empty_cells_gives_the_width():
+    fails("to-tsv csv --columns 2,1", ":2: 1 cell", stdin='"",""\na\nb\n')
+    assert run("to-tsv csv --columns 2,1", '"",""\nid,text\n1,a\n').out == "a\t1\n"
+    assert run("to-tsv csv --no-header --columns 2,1", '"",""\n1,a\n').out == "a\t1\n"
+
+
 def test_a_record_is_not_lost_as_the_header():
     fails("to-tsv csv --columns 2", "--no-header", stdin="1,river water\n2,loan\n")
 
