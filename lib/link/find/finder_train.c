@@ -9,7 +9,7 @@
 #include "run/threads.h"
 
 enum {
-    FOLDS = 6,
+    FOLDS = 4,
     DOCUMENTS_TO_FOLD = 12, // with fewer there is one tagger, and no second stage
     JUDGE_EPOCHS = 8,
     NESTED_ONE_IN = 20 // with so many known spans inside others, found ones may overlap too

@@ -4,13 +4,13 @@
 
 enum {
     STRETCH_TOKENS_LEAST = 40,
-    EPOCHS_LEAST = 12,
+    EPOCHS_LEAST = 8,
     STEPS_LEAST = 4000, // so that a little text is learnt too
     EPOCHS_MOST = 100,
     TOKEN_FEATURES_MOST = 2 * FEATURES_MOST
 };
 
-static const float RATE = 0.08F, FIRST_SQUARES = 0.1F;
+static const float RATE = 0.15F, FIRST_SQUARES = 0.1F;
 static const float NAMES_SCORE = 5, FEW_MENTIONS = 50;
 static const double SURE = 0.997; // a token that is tagged right so surely teaches nothing
 
