@@ -19,7 +19,7 @@ def ncbi_abstracts() -> list[str]:
 
 @recipe(*COPIES)
 def copied_abstracts(out: Path) -> None:
-    """Nothing is remembered of a whole document, so each copy costs what a new one would."""
+    """Copies are cheaper than new text: both sides remember words, and link-text mentions too."""
     texts = ncbi_abstracts() * COPIES[out.name]
     write_lines(out, (f"d{number}\t{text}" for number, text in enumerate(texts)))
 

@@ -12,11 +12,11 @@ CHECKED = 300
 ACRONYM_LETTERS_MOST = 10  # a short form's; shorter matches may rightly be no mention
 FIND = "find-mentions -d %ctd.tsv"
 LINK = "link-text -d %ncbi.linker"
+DISTINCT = 692  # abstracts, before the first copy
 MANY, FEW = "@abstracts.tsv", "@few-abstracts.tsv"
 DAACHORSE = Job(
-    f"peer:name_matchers daachorse %ctd.tsv {FEW}", "daachorse", fraction=0.1, keeps_answer=True
+    f"peer:name_matchers daachorse %ctd.tsv {FEW}", "daachorse", fraction=1 / 30, keeps_answer=True
 )
-SPACY = Job(f"peer:name_matchers spacy %ctd.tsv {FEW}", "spaCy")
 
 
 def spans(rows: list[str]) -> list[tuple[str, int, int]]:
@@ -49,20 +49,26 @@ def same_as_the_pipe(meter: Meter) -> str:
     return f"the {len(pipe)} rows are those of find-mentions and cand-best"
 
 
+def against_spacy(name: str, documents: str) -> Row:
+    spacy = Job(f"peer:name_matchers spacy %ctd.tsv {documents}", "spaCy")
+    return Row(name, Job(f"{LINK} {documents}"), spacy, 2, same_as_the_pipe)
+
+
 def on_two_threads(name: str, command: str) -> Row:
     two, one = Job(command, cpus=2), Job(command)
     return Row(f"threads-{name}", two, one, 1.7, same_bytes(two, one), "1 thread")
 
 
 ROWS = [
-    Row("find-names", Job(f"{FIND} {MANY}"), DAACHORSE, 4, covers_the_peer),
-    Row("link-text", Job(f"{LINK} {FEW}"), SPACY, 2, same_as_the_pipe),
+    Row("find-names", Job(FIND + f" {MANY}" * 3), DAACHORSE, 4, covers_the_peer),
+    against_spacy("link-text", FEW),
+    against_spacy("link-text-unseen", f"{FEW}:{DISTINCT}"),
 ]
 THREADS = [
     on_two_threads("find-mentions", f"find-mentions -d %ncbi.linker {FEW}"),
     on_two_threads("link-text", f"{LINK} {FEW}"),
 ]
 SCALE = [
-    tenfold("link-text", f"{LINK} {FEW}:{{}}", "692", "6920", flat=True),
+    tenfold("link-text", f"{LINK} {FEW}:{{}}", str(DISTINCT), str(10 * DISTINCT), flat=True),
     Row("link-book", Job(f"{LINK} @book.tsv"), Job(f"{LINK} {FEW}"), LINEAR, label="abstracts"),
 ]
