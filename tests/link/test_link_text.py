@@ -161,6 +161,15 @@ def test_a_coprocess_answers_each_document_at_once():
     assert process.returncode == 0
 
 
+def test_memory_does_not_grow_with_new_words():
+    train()
+    limit = "" if VARIANT else "ulimit -v 150000;"
+    count = 150_000 if VARIANT else 1_500_000
+    words = f"seq {count} | paste -d ' ' {'- ' * 100} | sed 's/$/. She had gout./'"
+    done = run(f"{words} | ({limit} link-text -j1 -d linker) | grep -c Gout")
+    assert int(done.out) == count // 100
+
+
 def test_a_book_and_odd_documents():
     train()
     pieces = ["(", "gout-", "a b (AB) ", "病", "x", "\u0301", "bdfgitis ", "itis"]

@@ -5,7 +5,8 @@
 #include "text/tokens.h"
 
 enum {
-    REMEMBERED_BYTES_MOST = 16 << 20,
+    REMEMBERED_WORDS_MOST = 1 << 17,
+    REMEMBERED_BYTES_MOST = 4 << 20,
     SYMBOL_LETTERS_MOST = 3, // so short a word starts no compound: "Rh- and K-"
     MINUS_SIGN = 0x2212,
     PRIME = 0x2032
@@ -290,7 +291,8 @@ static void read_as_one_word(struct phraser *phraser)
 
 void phrase_read(struct phraser *phraser, struct span text)
 {
-    if (phraser->seen.bytes.len > REMEMBERED_BYTES_MOST) {
+    if (phraser->types.len > REMEMBERED_WORDS_MOST ||
+        phraser->seen.bytes.len > REMEMBERED_BYTES_MOST) {
         strtab_clear(&phraser->seen);
         strtab_clear(&phraser->spellings);
         phraser->types.len = 0;
