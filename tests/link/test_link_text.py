@@ -95,6 +95,13 @@ def test_offsets_that_count_a_title_are_refused():
     assert run(f"{TRAIN} && find-mentions -d linker docs").out == "d\tA title\t3\t7\tgout\n"
 
 
+@pytest.mark.parametrize("labels", ["Disease", "2019\t7", "2019\tA title"])
+def test_offsets_may_follow_other_labels(labels):
+    write("docs", ["d\tNo bad gout."])
+    write("known", [f"d\t{labels}\t3\t11\tC12\tbad gout"])
+    assert run(f"{TRAIN} && find-mentions -d linker docs").out == "d\t3\t11\tbad gout\n"
+
+
 def test_nested_and_gapped_mentions_are_normal():
     write("docs", ["d\tBreast or ovarian cancer, antigout."])
     known = ["0\t24\tC01\tBreast cancer", "10\t24\tC02\tovarian cancer", "30\t34\tC12\tgout"]
@@ -187,3 +194,8 @@ def test_accuracy_on_the_ncbi_disease_corpus():
     run(f"to-tsv pubtator {corpus_file} > gold; to-tsv pubtator --documents {corpus_file} > docs")
     _, spans, _, concepts = rows(run("link-text -d medic docs | span-score -d medic gold -").out)
     assert float(spans[3]) >= 0.65 and float(concepts[3]) >= 0.67
+    training = data("link/ncbi/NCBItrainset_corpus.txt")
+    run(f"to-tsv pubtator {training} > known; to-tsv pubtator --documents {training} > taught")
+    run("link-train -d medic --known known --docs taught -o linker")
+    _, spans, _, concepts = rows(run("link-text -d linker docs | span-score -d medic gold -").out)
+    assert float(spans[3]) >= 0.85 and float(concepts[3]) >= 0.82

@@ -112,22 +112,39 @@ static struct span text_at(struct known_spans *spans, uint32_t document, struct 
                         body.data + map->bytes.items[given.end]);
 }
 
+static bool read_offsets(const struct record *mention, size_t field, struct offsets *offsets)
+{
+    return field + 4 <= mention->fields &&
+           parse_count(span_trim(record_field(mention, field)), &offsets->start) &&
+           parse_count(span_trim(record_field(mention, field + 1)), &offsets->end);
+}
+
+// Offsets follow the document's id, unless a later pair of labels spans just the text: from
+// find-mentions they follow all of a document's labels.
+static size_t find_start_field(const struct record *first)
+{
+    struct offsets given;
+    for (size_t field = 1; field + 4 <= first->fields; field++)
+        if (read_offsets(first, field, &given) &&
+            given.end - given.start == span_code_points(first->text))
+            return field;
+    return read_offsets(first, 1, &given);
+}
+
 void known_spans_add(struct known_spans *spans, const struct record *mention)
 {
-    struct offsets given = {0};
-    bool has_offsets = mention->fields >= 5 &&
-                       parse_count(span_trim(record_field(mention, 1)), &given.start) &&
-                       parse_count(span_trim(record_field(mention, 2)), &given.end);
-    if (spans->offsets == OFFSETS_UNSEEN) {
-        spans->offsets = has_offsets && spans->documents ? OFFSETS_GIVEN : OFFSETS_ABSENT;
-        if (has_offsets && !spans->documents)
+    if (!spans->has_started) {
+        spans->has_started = true;
+        spans->start_field = find_start_field(mention);
+        if (spans->start_field && !spans->documents)
             note("the known mentions have offsets; with their --docs, a finder is trained too");
     }
-    if (spans->offsets == OFFSETS_ABSENT)
+    if (!spans->start_field || !spans->documents)
         return;
-    if (!has_offsets)
-        fail_at(mention->at,
-                "the second and third fields must be offsets, as in the first mention");
+    struct offsets given;
+    if (!read_offsets(mention, spans->start_field, &given))
+        fail_at(mention->at, "fields %zu and %zu must be offsets, as in the first mention",
+                spans->start_field + 1, spans->start_field + 2);
 
     uint32_t number = document_of(spans->documents, mention);
     const struct document *document = &spans->documents->list.items[number];

@@ -12,16 +12,13 @@ struct known_span {
 struct known_spans {
     const struct documents *documents; // with NULL, no span is kept
     ARRAY(struct known_span) list;
-    enum {
-        OFFSETS_UNSEEN,
-        OFFSETS_ABSENT,
-        OFFSETS_GIVEN
-    } offsets;
+    bool has_started;
+    size_t start_field; // 0 if the mentions have no offsets
     // For each document that has a mention: the byte of each code point, and of its end.
     struct code_point_map *maps;
 };
 
-// Takes a known mention. The first one tells whether they have offsets, as doc⇥start⇥end⇥…⇥text.
+// Takes a known mention. The first one tells whether they have offsets, and in which fields.
 // Fails, and names the likely cause, if the text is not at its offsets.
 void known_spans_add(struct known_spans *spans, const struct record *mention);
 void known_spans_release(struct known_spans *spans);
