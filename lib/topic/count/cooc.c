@@ -127,8 +127,9 @@ static void count_piece(struct cooc_counter *counter, const struct piece *piece)
             continue;
         }
         // What has come so far is all in the document's first window.
-        cooc->kernels->mark(tally, piece->hits + piece->hit_count - piece->own_count,
-                            piece->own_count);
+        if (piece->own_count)
+            cooc->kernels->mark(tally, piece->hits + piece->hit_count - piece->own_count,
+                                piece->own_count);
         if (piece->is_last && windows_in(window, piece->tokens_after) && ++tally->windows % 64 == 0)
             cooc->kernels->settle(tally);
     }
