@@ -88,7 +88,11 @@ static void add_piece(const struct vocab_spelling *spelling, struct respeller *r
     if (is_plain(piece)) {
         respeller->text.len = 0;
         tokenize_token(respeller->tokenizer, piece, &respeller->text);
-        add_tokens(spelling, buf_span(&respeller->text), out);
+        // Known or not, a token that the rules leave alone is itself, which saves a look-up.
+        if (span_equal(span_trim(buf_span(&respeller->text)), piece))
+            buf_add_field(out, piece, ' ');
+        else
+            add_tokens(spelling, buf_span(&respeller->text), out);
         return;
     }
     // As one word, with its signs and then without them.

@@ -79,6 +79,7 @@ ROWS = [
 THREADS = [
     on_two_threads("exclusivity", "exclusivity -m @part.model @part.topics"),
     on_two_threads("emb-coherence", EMBEDDING),
+    on_two_threads("report", "topic-report -t @gcide.topics @gcide10.tsv"),
     on_two_threads("doc-topics", DOC_TOPICS),
     on_two_threads("npy", "to-tsv npy --vocab @large.vocab @part.npy"),
     on_two_threads("model", "top-words @part.model"),
