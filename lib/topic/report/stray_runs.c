@@ -3,7 +3,7 @@
 #include "base/number.h"
 
 enum {
-    TELLING_LEAST = 5 // words in a line, and lines; fewer may be alike by chance
+    TELLING_LEAST = 5 // words in a line; fewer may be alike by chance
 };
 
 void refuse_stray_model(const struct reader *documents, const struct topic_sources *sources)
@@ -44,7 +44,7 @@ void refuse_stray_topics(const struct corpus_scan *scan)
          lines++)
         if (count_distinct_words(span_cut_last(&line, '\t')) != words)
             return;
-    if (lines >= TELLING_LEAST || (lines > 1 && lines == set->topics.len))
+    if (lines > 1 && lines == set->topics.len)
         fail_at((struct place){corpus->paths[0], 0},
                 "this looks like more topics; give each file its own -t, or give their folder (if "
                 "it is text, give --as-text)");
