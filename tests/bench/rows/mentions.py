@@ -66,7 +66,7 @@ ROWS = [
 ]
 THREADS = [
     on_two_threads("find-mentions", f"find-mentions -d %ncbi.linker {FEW}"),
-    on_two_threads("link-text", f"{LINK} {FEW}"),
+    on_two_threads("link-text", f"{LINK} {FEW} {FEW}"),
 ]
 SCALE = [
     tenfold("link-text", f"{LINK} {FEW}:{{}}", str(DISTINCT), str(10 * DISTINCT), flat=True),
