@@ -29,6 +29,11 @@ def found(names, text):
         ("renal failure syndrome|failure", "renal failure signs", "failure"),
         ("breast cancer", "In the breast. Cancer of the breast, cancer.", ""),
         ("type 1", "type 12, type 1", "type 1"),
+        ("5 mg|5 ml", "0.5 mg, .5 mg, 2,5 mg, in 1999. 5 ml", "5 ml"),
+        ("4-nitrophenol|2,4-D", "3,4-nitrophenol, 2,4-D", "2,4-D"),
+        ("Nav 1|Nav|IL-2|BRCA1", "Nav 1.5, IL-2,4 and BRCA1.7", "Nav|IL-2|BRCA1"),
+        ("Hodgkin lymphoma|lymphoma", "Non-Hodgkin lymphoma", "lymphoma"),
+        ("smoker|non-smoker|user", "non-smokers, non-users, canon-user", "non-smokers|user"),
         # Signs.
         ("C++|C#|C", "C++, C# and C", "C++|C#|C"),
         ("CD4+ T cell|CD4 T cell", "CD4- T cells, CD4+ T-cells", "CD4+ T-cells"),
@@ -50,6 +55,7 @@ def found(names, text):
         # Other spellings.
         ("Failure, Renal", "renal failure; failure, renal", "renal failure|failure, renal"),
         ("tumor|Meniere|TNF-alpha", "tumours, Ménière, TNF-α", "tumours|Ménière|TNF-α"),
+        ("beta-carotene|interferon ß", "ß-carotene, interferon beta", None),
         ("von Hippel-Lindau disease", "von Hippel-Lindau (VHL) disease", None),
         # Acronyms.
         ("ALL|AS|AIDS", "all ALL, as As ASs, aids AID AIDS", "ALL|ASs|AIDS"),

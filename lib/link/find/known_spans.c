@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/unicode.h"
+#include "link/find/raw_tokens.h"
 
 struct offsets {
     uint64_t start, end;
@@ -11,16 +12,11 @@ struct code_point_map {
     ARRAY(uint32_t) bytes;
 };
 
-static bool is_word_byte(char byte)
-{
-    return (uint8_t)byte >= 0x80 || is_ascii_digit(byte) || (uint8_t)((byte | 0x20) - 'a') < 26;
-}
-
 static struct span without_outer_signs(struct span text)
 {
-    while (text.len && !is_word_byte(text.data[0]))
+    while (text.len && !is_run_byte(text.data[0]))
         text = span_skip(text, 1);
-    while (text.len && !is_word_byte(text.data[text.len - 1]))
+    while (text.len && !is_run_byte(text.data[text.len - 1]))
         text.len--;
     return text;
 }
@@ -39,7 +35,7 @@ static bool fits(struct span found, struct span text)
     text = without_outer_signs(text);
     for (bool is_first = true; text.len; is_first = false) {
         struct span word = {text.data, 0};
-        while (word.len < text.len && is_word_byte(text.data[word.len]))
+        while (word.len < text.len && is_run_byte(text.data[word.len]))
             word.len++;
         text = without_outer_signs(span_skip(text, word.len));
         while (!is_first && found.len > word.len && (!text.len || !opens_with(found, word)))

@@ -111,6 +111,37 @@ static inline bool is_bracketed_acronym(const struct name_reader *reader, uint32
            count_capitals(token_text(&reader->tokens, (struct token_range){at + 1, at + 2})) > 1;
 }
 
+// Whether the token is the point of "0.5" or ".5", or the comma of "2,5".
+static inline bool is_inside_number(const struct raw_tokens *tokens, const struct raw_token *token)
+{
+    const char *text = tokens->text.data;
+    if (!token_touches(token + 1) || !is_ascii_digit(text[token->end]))
+        return false;
+    char sign = text[token->start];
+    if (!token_touches(token))
+        return sign == '.';
+    return (sign == '.' || sign == ',') && is_ascii_digit(text[token->start - 1]);
+}
+
+// What stands before a name may make it another: "0.5 mg", "non-Hodgkin lymphoma".
+static bool is_rest_of_word(const struct name_reader *reader, uint32_t first)
+{
+    const struct raw_tokens *tokens = &reader->tokens;
+    if (first && is_inside_number(tokens, &tokens->items[first - 1]))
+        return true;
+    return first > 1 && is_joining_hyphen(reader, first - 1) &&
+           span_equal_nocase(token_text(tokens, (struct token_range){first - 2, first - 1}),
+                             SPAN("non"));
+}
+
+// A comma after a name's number mostly makes a list, and a point after "BRCA1" a footnote.
+static inline bool ends_before_decimals(const struct raw_tokens *tokens, uint32_t end)
+{
+    const struct raw_token *token = &tokens->items[end];
+    return is_ascii_digit(tokens->text.data[token[-1].start]) && token_touches(token) &&
+           tokens->text.data[token->start] == '.' && is_inside_number(tokens, token);
+}
+
 static inline void branch(struct name_reader *reader, uint32_t node, uint32_t at)
 {
     if (node != NODE_NONE)
@@ -125,6 +156,8 @@ static uint32_t follow(struct name_reader *reader, const struct name_trie *trie,
     uint32_t longest = 0;
     while (walk.node != NODE_NONE) {
         uint32_t ends = trie->nodes[walk.node].ends, next = skip_possessive(reader, walk.at);
+        if (ends && ends_before_decimals(&reader->tokens, walk.at))
+            ends = 0;
         if ((ends & ENDS_IN_ANY_CASE) ||
             (ends && is_acronym_as_listed(reader, trie, (struct token_range){first, walk.at})))
             longest = ends & ENDS_POSSESSIVE ? next : walk.at;
@@ -150,7 +183,7 @@ uint32_t longest_name_at(struct name_reader *reader, const struct name_trie *tri
         uint32_t end = follow(reader, trie, first, reader->branches.items[--reader->branches.len]);
         longest = MAX(longest, end);
     }
-    return longest;
+    return longest && !is_rest_of_word(reader, first) ? longest : 0;
 }
 
 void name_reader_release(struct name_reader *reader)

@@ -97,11 +97,6 @@ static void add_run(struct raw_tokens *tokens, struct span run)
         add_token(tokens, span_between(start, end));
 }
 
-static bool is_run_byte(char byte)
-{
-    return (uint8_t)byte >= 0x80 || is_ascii_digit(byte) || (uint8_t)((byte | 0x20) - 'a') < 26;
-}
-
 // Adds the runs from `first` on while their spellings are recent, and returns where that stops.
 // A recent spelling is shorter than its key, so the key tells it from all others.
 static size_t add_recent(struct raw_tokens *tokens, uint32_t base, size_t first)
@@ -183,6 +178,8 @@ struct span raw_tokens_fold(struct raw_tokens *tokens, uint32_t spelling)
     struct span written = strtab_key(&tokens->spellings, spelling);
     if (written.len <= 3 && span_choice(written, "’|′|ʼ|´|`") >= 0)
         return SPAN("'");
+    if (span_is(written, "ß")) // by itself, it is a beta typed without Greek
+        return SPAN("β");
     tokens->folded.len = 0;
     fold_text(&tokens->splitter.folder, written, &tokens->folded);
     struct span folded = buf_span(&tokens->folded);

@@ -62,6 +62,12 @@ static inline struct span token_text(const struct raw_tokens *tokens, struct tok
                         tokens->text.data + tokens->items[range.last - 1].end);
 }
 
+// A run is the letters, digits and characters outside ASCII that stand together.
+static inline bool is_run_byte(char byte)
+{
+    return (uint8_t)byte >= 0x80 || is_ascii_digit(byte) || (uint8_t)((byte | 0x20) - 'a') < 26;
+}
+
 // Whether no space comes before the token.
 static inline bool token_touches(const struct raw_token *token)
 {
