@@ -1,6 +1,18 @@
 #include "text/respell.h"
 
 #include "base/unicode.h"
+#include "simd/word_kernels.h"
+
+struct span find_odd_piece(struct span text)
+{
+    size_t odd = word_kernels()->find_odd(text);
+    if (odd >= text.len)
+        return span_skip(text, text.len);
+    const char *start = text.data + odd, *end = span_find(span_skip(text, odd), ' ');
+    while (start > text.data && start[-1] != ' ')
+        start--;
+    return span_between(start, end ? end : span_end(text));
+}
 
 void respeller_init(struct respeller *respeller, const struct token_rules *rules)
 {
@@ -157,6 +169,14 @@ size_t respeller_add_form(const struct respeller *respeller, size_t first, enum 
         if (!joins_next(respeller, token, how))
             return token + 1;
     }
+}
+
+bool respeller_may_differ(const struct respeller *respeller, enum respelling how)
+{
+    struct span split = buf_span(&respeller->split);
+    if (how & RESPELL_JOINED && respeller->raw.len < 2)
+        return false;
+    return !(how & RESPELL_BARE) || span_code_points(split) < split.len;
 }
 
 struct span respeller_tokens(struct respeller *respeller, enum respelling how)

@@ -38,11 +38,17 @@ struct respeller {
     ARRAY(struct respelt_token) tokens;
 };
 
+// The first piece between spaces that a respelling could change: one with more than ASCII letters,
+// digits and a last comma or point. With none, the empty end of the text.
+struct span find_odd_piece(struct span text);
+
 void respeller_init(struct respeller *respeller, const struct token_rules *rules);
 void respeller_release(struct respeller *respeller);
 
 // The text is as fold_text needs it.
 void respeller_read(struct respeller *respeller, struct span text);
+// False if it has nothing to join, or no accents, so that a simpler respelling gives the same.
+bool respeller_may_differ(const struct respeller *respeller, enum respelling how);
 // Its tokens, respelt and then put through the rules, with a space between each two. One is left
 // out if the rules drop it, or all that it stands for. They last until the next call.
 struct span respeller_tokens(struct respeller *respeller, enum respelling how);

@@ -14,12 +14,19 @@ struct file_spacing {
     uint64_t parted; // spaces with a letter on each side
 };
 
+// Segmenters' words are joined by spaces, slashes or bars, or printed as Python's lists.
+static bool parts_words(uint32_t code_point, bool in_piece)
+{
+    return code_point == 0x3000 || (code_point < 0x80 && strchr(" /|'", (int)code_point)) ||
+           (code_point == ',' && !in_piece);
+}
+
 static void count_spacing(struct span text, struct file_spacing *found)
 {
     bool in_piece = false, has_letter = false, after_letter = false;
     for (const char *at = text.data; at < span_end(text);) {
         uint32_t code_point = utf8_next(&at);
-        if (code_point == ' ' || code_point == 0x3000) {
+        if (parts_words(code_point, in_piece)) {
             in_piece = has_letter = false;
             continue;
         }

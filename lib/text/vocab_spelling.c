@@ -1,5 +1,7 @@
 #include "text/vocab_spelling.h"
 
+#include <ctype.h>
+
 static bool knows(const struct vocab_spelling *spelling, struct span word)
 {
     return strtab_find(spelling->vocabulary, word) != STRTAB_NONE;
@@ -9,6 +11,11 @@ static void add_form(struct vocab_spelling *spelling, struct span form, uint32_t
 {
     if (strtab_add_new(&spelling->forms, form))
         ARRAY_PUSH(spelling->word_of_form, word);
+    size_t even = 0;
+    while (even < form.len && isalnum((uint8_t)form.data[even]))
+        even++;
+    even += even + 1 == form.len && strchr(",.", form.data[even]);
+    spelling->has_even_form |= even == form.len;
 }
 
 static bool is_plain(struct span text)
@@ -33,6 +40,8 @@ void vocab_spelling_init(struct vocab_spelling *spelling, const struct strtab *v
             continue;
         respeller_read(&respeller, word);
         struct span tokens = respeller_tokens(&respeller, RESPELL_SIGNED);
+        spelling->has_odd_word |= !span_equal(tokens, span_trim(buf_span(&respeller.results))) ||
+                                  !span_equal(tokens, word);
         if (!tokens.len || span_equal(tokens, word))
             continue;
         add_form(spelling, word, id);
@@ -97,7 +106,8 @@ static void add_piece(const struct vocab_spelling *spelling, struct respeller *r
     }
     // As one word, with its signs and then without them.
     respeller_read(respeller, piece);
-    if (add_word(spelling, respeller_tokens(respeller, RESPELL_SIGNED), out))
+    if (spelling->has_odd_word &&
+        add_word(spelling, respeller_tokens(respeller, RESPELL_SIGNED), out))
         return;
     struct span tokens = span_trim(buf_span(&respeller->results));
     if (respeller->kept > 1 && add_by_form(spelling, tokens, out))
@@ -108,7 +118,8 @@ static void add_piece(const struct vocab_spelling *spelling, struct respeller *r
         return;
     for (unsigned how = RESPELL_JOINED; how <= (RESPELL_JOINED | RESPELL_BARE); how++) {
         out->len = start;
-        if (add_tokens(spelling, respeller_tokens(respeller, how), out))
+        if (respeller_may_differ(respeller, how) &&
+            add_tokens(spelling, respeller_tokens(respeller, how), out))
             return;
     }
     out->len = start;
@@ -119,7 +130,20 @@ void tokenize_for_vocab(const struct vocab_spelling *spelling, struct respeller 
                         struct span text, struct buf *out)
 {
     size_t start = out->len;
-    for (struct span piece; span_next_word(&text, ' ', &piece);)
-        add_piece(spelling, respeller, piece, out);
+    if (spelling->has_even_form) {
+        for (struct span piece; span_next_word(&text, ' ', &piece);)
+            add_piece(spelling, respeller, piece, out);
+    }
+    // Otherwise the text between the odd pieces is tokenised as usual, which is much faster.
+    while (text.len) {
+        struct span piece = find_odd_piece(text);
+        size_t before = out->len;
+        tokenize_text(respeller->tokenizer, span_between(text.data, piece.data), out);
+        if (out->len > before)
+            buf_add_char(out, ' ');
+        if (piece.len)
+            add_piece(spelling, respeller, piece, out);
+        text = span_between(span_end(piece), span_end(text));
+    }
     out->len -= out->len > start;
 }

@@ -10,6 +10,8 @@ struct vocab_spelling {
     // The words that tokenize would change, each under its own spelling and under its tokens.
     struct strtab forms;
     ARRAY(uint32_t) word_of_form;
+    bool has_even_form; // one that a piece may have without being odd, such as "Apple" or "etc."
+    bool has_odd_word;  // one that is not a token as it stands
 };
 
 // The vocabulary is borrowed. Of words with the same tokens, the first stands for them. If the

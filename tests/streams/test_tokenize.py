@@ -134,6 +134,24 @@ def test_text_is_spelt_for_a_vocabulary():
     assert run("tokenize --vocab stems --stem en", "Universities running").out == "univers run\n"
 
 
+@pytest.mark.parametrize("options", ["", "--stop en --min-length 2", "--stem en"])
+def test_a_vocabularys_unused_word_changes_nothing(options):
+    """A word with a capital has the text read piece by piece, and otherwise it is read in bulk."""
+    rng = random.Random(5)
+    pieces = "The river, Rivers. (C++) e-mail U.S. naïve 1,000 COVID-19 a r&d . , x_y ".split(" ")
+    text = "".join(" ".join(rng.choices(pieces, k=rng.randrange(30))) + "\n" for _ in range(200))
+    for words in ["river naive covid19", "river c++ e-mail u.s. 1000"]:
+        Path("bulk").write_text(words.replace(" ", "\n"))
+        Path("pieces").write_text(f"{words} Unused".replace(" ", "\n"))
+        command = f"tokenize {options} --vocab"
+        assert run(f"{command} bulk", text).out == run(f"{command} pieces", text).out
+
+
+@pytest.mark.parametrize("form", ["{}/{}", "{}/ {}", "{}|{}", "['{}', '{}']"])
+def test_words_that_a_segmenter_joined_otherwise_are_not_split_either(form):
+    fails("tokenize", "--segmented", stdin=(form.format("北京", "大学") + "\n") * 3)
+
+
 def test_text_that_is_split_into_words_is_not_split_further_unasked():
     Path("split").write_text("京都 観光\n京都 観光\n東京都 知事\n")
     Path("english").write_text("Yamada (山田 太郎) was born in Kyoto, and he lives there.\n" * 50)

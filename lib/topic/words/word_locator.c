@@ -119,15 +119,10 @@ static void mark_seen(struct word_locator *locator, uint32_t word)
 static const enum respelling respellings[] = {RESPELL_JOINED, RESPELL_BARE,
                                               RESPELL_JOINED | RESPELL_BARE, RESPELL_SIGNED};
 
-// Whether that respelling of what was last read can differ from those before it in the list.
 static bool is_worth_trying(const struct word_search *search, enum respelling how)
 {
-    struct span split = buf_span(&search->respeller.split);
-    if (how == RESPELL_SIGNED)
-        return search->locator->has_signed;
-    if (how & RESPELL_JOINED && search->respeller.raw.len < 2)
-        return false;
-    return !(how & RESPELL_BARE) || span_code_points(split) < split.len;
+    return how == RESPELL_SIGNED ? search->locator->has_signed
+                                 : respeller_may_differ(&search->respeller, how);
 }
 
 static bool gives_needed_token(struct word_search *search, struct span piece)
@@ -170,12 +165,7 @@ static bool has_unneeded_initial(const struct word_locator *locator, struct span
 // letters and digits are tried alone. Needs only shrink, so a dull piece stays dull.
 static bool may_hold_sought_word(struct word_search *search, struct span text)
 {
-    const struct word_kernels *kernels = word_kernels();
-    for (size_t odd; (odd = kernels->find_odd(text)) < text.len;) {
-        const char *start = text.data + odd, *end = span_find(span_skip(text, odd), ' ');
-        while (start > text.data && start[-1] != ' ')
-            start--;
-        struct span piece = span_between(start, end ? end : span_end(text));
+    for (struct span piece; (piece = find_odd_piece(text)).len;) {
         text = span_between(span_end(piece), span_end(text));
         if (has_unneeded_initial(search->locator, piece) ||
             strtab_find(&search->dull, piece) != STRTAB_NONE)
