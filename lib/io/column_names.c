@@ -75,21 +75,24 @@ bool is_word_name(struct span name)
 {
     uint64_t number;
     return parse_count(name, &number) ||
-           is_numbered(name, "word|term|keyword|token|top|top word|top_word|rank|v|x");
+           is_numbered(name, "word|term|keyword|token|top|top word|top_word|rank|v|w|x");
 }
 
 bool names_are_numbered(struct span row, char separator)
 {
     size_t cells = 0, topics = 0, words = 0, numbers = 0;
-    bool counts_up = true; // from 0, as pandas names its columns
+    uint64_t start = 0; // pandas numbers its columns from 0; after a name, people do from 1
+    bool counts_up = true;
     bool first_is_name = false;
     for (struct span name; span_split(&row, separator, &name); cells += name.len || !cells) {
         name = column_name(name);
         uint64_t number;
-        if (parse_count(name, &number))
-            counts_up &= number == numbers++;
-        else
+        if (parse_count(name, &number)) {
+            start = numbers ? start : first_is_name && number == 1;
+            counts_up &= number == start + numbers++;
+        } else {
             words += is_word_name(name);
+        }
         topics += is_topic_name(name);
         first_is_name |= !cells && (!name.len || is_label_name(name));
     }

@@ -103,6 +103,14 @@ static size_t pick(struct header *header, const struct role *role, size_t usual)
     return NO_COLUMN;
 }
 
+static size_t find_name(const struct header *header, const char *names)
+{
+    for (size_t i = 0; i < header->width; i++)
+        if (name_is_among(header->names[i], names))
+            return i;
+    return NO_COLUMN;
+}
+
 // A name such as "title" picks the text only if no other column might be it.
 static size_t pick_text(struct header *header, const struct stream *stream)
 {
@@ -118,6 +126,13 @@ static size_t pick_text(struct header *header, const struct stream *stream)
             count++;
         }
     bool last_may_be_text = last_name.len && !is_label_name(last_name);
+    // Where no name is a text's and the last is a label's, "document" is no label.
+    if (!count && !stream->header && stream->kind == STREAM_DOCUMENTS && is_label_name(last_name)) {
+        found = find_name(header, "document");
+        if (found == NO_COLUMN && last > 1)
+            fail_doubt(header, role);
+        return take(header, found);
+    }
     if (!count || (stream->header && last_may_be_text))
         return NO_COLUMN;
     if (count > 1 || (found != last && last_may_be_text))
@@ -165,14 +180,6 @@ static void plan_terminology(struct column_plan *plan, const struct stream *stre
     plan->has_name = name != NO_COLUMN;
     plan->has_synonyms = synonyms.len;
     free(synonyms.items);
-}
-
-static size_t find_name(const struct header *header, const char *names)
-{
-    for (size_t i = 0; i < header->width; i++)
-        if (name_is_among(header->names[i], names))
-            return i;
-    return NO_COLUMN;
 }
 
 static void plan_labels(struct column_plan *plan, const struct stream *stream,

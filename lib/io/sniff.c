@@ -35,11 +35,39 @@ static bool is_id_and_one_name(struct span row)
            is_id_name(column_name(row));
 }
 
+// As "Topic, Top 10 Words" and "Topic_Num, Topic_Keywords".
+static bool is_topic_and_words(struct span row)
+{
+    struct span last = column_name(span_cut_last(&row, '\t')), first = column_name(row);
+    struct span ending = span_cut_last(&last, span_find(last, ' ') ? ' ' : '_');
+    struct span start = {first.data, MIN(first.len, strlen("topic"))};
+    return span_equal_nocase(start, SPAN("topic")) && !span_find(row, '\t') &&
+           span_without_last_digits(first).len == first.len &&
+           span_choice(ending, "words|keywords|terms") >= 0;
+}
+
+// No document is the one word "text", nor two names of labels, so beside those any name will do.
+static bool heads_documents(struct span row, char separator)
+{
+    size_t cells = 0, labels = 0;
+    bool has_text = false;
+    for (struct span name; span_split(&row, separator, &name); cells++) {
+        name = column_name(name);
+        struct span start = name;
+        span_cut_last(&start, ' ');
+        if (span_find(start, ' ') || (!cells && span_without_last_digits(name).len < name.len))
+            return false;
+        labels += !start.len && is_label_name(name);
+        has_text |= !start.len && name_is_among(name, "text|_text|content");
+    }
+    return cells > 1 && (has_text || labels > 1);
+}
+
 bool sniff_is_header(enum stream_kind kind, struct span row, char separator)
 {
-    if (kind == STREAM_TOPICS && names_are_numbered(row, separator))
+    if (kind == STREAM_TOPICS && (names_are_numbered(row, separator) || is_topic_and_words(row)))
         return true;
-    if (is_id_and_one_name(row))
+    if (is_id_and_one_name(row) || (kind == STREAM_DOCUMENTS && heads_documents(row, separator)))
         return true;
     size_t names = 0, usual = 0;
     bool label_first = false, has_text = false, has_id = false;

@@ -46,10 +46,6 @@ static bool has_known_names(const struct stream *stream, struct span row)
     for (struct span rest = row, cell; given && span_split(&rest, '\t', &cell);)
         if (span_equal_nocase(column_name(cell), span_of(given)))
             return true;
-    size_t labels = 0;
-    for (struct span rest = row, cell; stream->in_order && span_split(&rest, '\t', &cell);)
-        if (is_label_name(column_name(cell)) && ++labels == 2)
-            return true;
     // No scored topic passes for a header, however many of the names are unusual.
     enum stream_kind kind = stream->scored ? STREAM_DOCUMENTS : stream->kind;
     return !stream->as_text && sniff_is_header(kind, row, '\t');

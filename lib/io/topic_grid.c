@@ -82,7 +82,8 @@ static size_t count_labels(const struct topic_grid *grid)
     struct record first = {.line = topic_grid_line(grid, 0), .at = grid->rows.items[0].at};
     if (!count)
         fail_at(first.at, "it is unclear which cells are labels and which are words; number the "
-                          "topics in the first column, or add a header such as 'topic', 'words'");
+                          "topics in the first column, or add a header such as 'topic', 'words' or "
+                          "'Word 1', 'Word 2'");
     if (count > 2 && !record_field(&first, count).data[0] &&
         !is_topic_label(record_field(&first, count - 2), 1))
         fail_at(first.at, "the last field is a number, not the words; remove it, or if this is a "

@@ -82,7 +82,7 @@ static struct span take_numbered_label(struct span *line, bool has_comma_labels)
         return SPAN("");
     // With no sign, "topic 1" may be two of the words.
     bool stands_alone = is_named && (label.data[0] == 'T' || span_find(label, '_')) &&
-                        span_starts_with(rest, SPAN(" "));
+                        (!rest.len || rest.data[0] == ' ');
     if (!take_sign(&rest, is_named, has_comma_labels) && !stands_alone)
         return SPAN("");
     *line = rest;
@@ -185,6 +185,18 @@ static void release_as(struct topic_rows *rows, enum topic_form form, size_t spa
     rows->form = form;
 }
 
+// A first row of single words, above numbered topics, may be a header in another language.
+static void refuse_unknown_header(const struct topic_grid *held, const struct record *row)
+{
+    if (held->rows.len != 1 || !is_topic_label(record_field(row, 0), 0))
+        return;
+    struct record first = {
+        .line = topic_grid_line(held, 0), .fields = row->fields, .at = held->rows.items[0].at};
+    if (!is_topic_label(record_field(&first, 0), 0))
+        fail_with_columns(&first, "it is unclear whether the first row is a header; give -H if it "
+                                  "is, or else number it like the others");
+}
+
 // Whether the row must wait for later ones. It may settle the form.
 static bool must_wait(struct topic_rows *rows, const struct record *row, struct lines *out)
 {
@@ -193,8 +205,10 @@ static bool must_wait(struct topic_rows *rows, const struct record *row, struct 
     if (rows->form == MAYBE_NUMBERED &&
         !(take_number(&line, &digits, &number) && number == rows->next_number++))
         release_as(rows, TYPED, 0, out);
-    if (rows->form == MAYBE_CELLS && has_several_words(row->text))
+    if (rows->form == MAYBE_CELLS && has_several_words(row->text)) {
+        refuse_unknown_header(&rows->held, row);
         release_as(rows, WORDS_LAST, 0, out);
+    }
     // A number and one word read the same in either form.
     if (rows->form == MAYBE_CELLS && !rows->held.rows.len && row->fields == 2)
         return !is_topic_label(record_field(row, 0), 0);

@@ -50,8 +50,17 @@ void topic_add_list(struct buf *out, struct span *text, struct place at)
     buf_release(&word);
 }
 
+// In "covid,19,2020" no comma has a space after it, so none can be told for part of a number.
+static bool has_tight_commas(struct span text)
+{
+    for (size_t i = 0; i + 1 < text.len; i++)
+        if (text.data[i] == ',' && is_separator(text, i))
+            return text.data[i + 1] != ' ';
+    return false;
+}
+
 // Takes the next entry off `text`. One that starts with a double quote runs to the closing one.
-static struct span take_entry(struct span *text, bool spaces_split)
+static struct span take_entry(struct span *text, bool spaces_split, bool all_commas_split)
 {
     *text = span_trim(*text);
     size_t end = 0;
@@ -61,6 +70,7 @@ static struct span take_entry(struct span *text, bool spaces_split)
         is_open = quote && end < text->len && text->data[end] == '"';
     }
     while (end < text->len && !is_separator(*text, end) &&
+           !(all_commas_split && text->data[end] == ',') &&
            !(spaces_split && is_ascii_space(text->data[end])))
         end++;
     struct span entry = span_trim((struct span){text->data, end});
@@ -86,11 +96,19 @@ static bool has_any(struct span text, const char *bytes)
     return *bytes;
 }
 
+// Python's list or tuple, or JSON's list.
+static bool is_list(struct span text)
+{
+    if (span_starts_with(text, SPAN("('")) || span_starts_with(text, SPAN("(\"")))
+        return span_ends_with(text, SPAN(")"));
+    return span_starts_with(text, SPAN("[")) && span_ends_with(text, SPAN("]")) &&
+           (text.len == 2 || has_any(text, "'\""));
+}
+
 static void add_words(struct buf *out, struct span text, bool in_entries, struct place at)
 {
     struct span rest = span_trim(text);
-    if (span_starts_with(rest, SPAN("[")) && span_ends_with(rest, SPAN("]")) &&
-        (rest.len == 2 || has_any(rest, "'\""))) {
+    if (is_list(rest)) {
         topic_add_list(out, &rest, at);
         if (rest.len)
             fail_at(at, "text follows the list of words: %s", quoted(rest).text);
@@ -101,9 +119,10 @@ static void add_words(struct buf *out, struct span text, bool in_entries, struct
         return;
     }
     struct buf word = {0};
-    for (bool spaces_split = !(topic_has_entries(rest) || (in_entries && has_any(rest, ",;")));
-         rest.len;) {
-        struct span entry = take_entry(&rest, spaces_split);
+    bool is_tight = has_tight_commas(rest);
+    bool spaces_split = !(topic_has_entries(rest) || (in_entries && has_any(rest, ",;")));
+    while (rest.len) {
+        struct span entry = take_entry(&rest, spaces_split, is_tight);
         if (entry.len > 2 && entry.data[0] == '\'' && entry.data[entry.len - 1] == '\'')
             entry = (struct span){entry.data + 1, entry.len - 2};
         word.len = 0;

@@ -65,6 +65,12 @@ def refuses(command, content, *words, name="in"):
         ("id⇥text / 1⇥A", "1⇥a"),
         ("ID⇥Text⇥Title / 1⇥A⇥B", "1⇥B⇥a"),
         ("text⇥label / A⇥x", "x⇥a"),
+        ("speaker⇥text / bob⇥A", "bob⇥a"),
+        ("created at⇥full_text⇥score1 / 1999⇥A⇥5", "1999⇥5⇥a"),
+        ("id⇥Document⇥label / 1⇥A⇥x", "1⇥x⇥a"),
+        ("d1⇥Text / d2⇥B", "d1⇥text / d2⇥b"),
+        ("x⇥Some text / y⇥B", "x⇥some text / y⇥b"),
+        ("text⇥The river rose / image⇥B", "text⇥the river rose / image⇥b"),
         ("review_id⇥clean_text⇥stars / 1⇥A⇥5", "1⇥5⇥a"),
         ("id⇥title⇥abstract⇥keywords / 1⇥T⇥A⇥k", "1⇥T⇥k⇥a"),
         ("id⇥title⇥year / 1⇥T⇥1999", "1⇥1999⇥t"),
@@ -103,6 +109,7 @@ def test_a_header_is_written_only_on_request_and_takes_no_record(content, expect
     [
         ("id⇥abstract⇥body / 1⇥a⇥b", ["unclear", "--text", "'id' 'abstract' 'body'"]),
         ("id⇥title⇥review / 1⇥a⇥b", ["unclear", "'review'"]),
+        ("id⇥review⇥label / 1⇥a⇥b", ["unclear", "--text"]),
         ("id,text / 1,hello", ["CSV", "to-tsv csv", "--as-text"]),
         ('"ID";"Year";"Abstract"', ["to-tsv csv"]),
         ('{"id": 1, "text": "a"}', ["to-tsv jsonl"]),
@@ -149,6 +156,37 @@ def test_options_overrule_names_and_signatures():
 )
 def test_each_form_of_a_corpus_gives_its_score(name, content):
     assert "\t0.415037\t" in read(f"{NPMI} -t topic {{}}", content, name).out
+
+
+def test_a_column_named_text_makes_a_header_of_a_csvs_other_names():
+    gives("tokenize {}", "text,sentiment / A,good", "good⇥a", "in.csv")
+
+
+@pytest.mark.parametrize("name, separator", [("in", "⇥"), ("in.csv", ",")])
+def test_headers_of_topics_with_other_names(name, separator):
+    for table in [
+        "Topic,Top 10 Words / 0,river water",
+        "Topic_Num,Topic_Keywords / 0,river water",
+        "topic,w1,w2 / 0,river,water",
+        "topic,1,2 / 0,river,water",
+    ]:
+        gives("to-tsv topics {}", table.replace(",", separator), "0⇥river water", name)
+    table = "Thema,Wörter / 0,river water".replace(",", separator)
+    refuses("to-tsv topics {}", table, "is a header", "-H", name=name)
+    gives("to-tsv topics -H {}", table, "Thema⇥Wörter / 0⇥river water", name)
+
+
+@pytest.mark.parametrize(
+    "content, expected",
+    [
+        ("0⇥covid,19,2020,virus", "0⇥covid 19 2020 virus"),
+        ("0⇥2,4-d, 1,000, weed", "0⇥2,4-d 1,000 weed"),
+        ("0⇥('river', 'heavy rain')", "0⇥river heavy_rain"),
+        ("Topic 1 / river water / Topic 2 / loan bank", "Topic 1⇥river water / Topic 2⇥loan bank"),
+    ],
+)
+def test_topics_as_scripts_print_them(content, expected):
+    gives("to-tsv topics {}", content, expected)
 
 
 def test_a_header_is_decided_for_each_file():
