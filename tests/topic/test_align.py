@@ -141,6 +141,12 @@ def test_label_match_follows_a_headers_names(row):
     fails("label-match", "unclear which columns", stdin="topic\tid\tsize\n0\t1\t2\n")
 
 
+@pytest.mark.parametrize("names", ["class,id,topic", "class,year,topic", "label,doc_id,cluster"])
+def test_label_match_takes_no_other_label_for_the_class(names):
+    Path("rows.csv").write_text(f"{names}\na,1,0\nb,2,1\nb,3,1\n")
+    assert label_match("", "rows.csv")[0] == [3, 1, 1, 1, 1]
+
+
 def test_label_match_reads_csv_and_moves_no_column():
     Path("rows.csv").write_text('text,label,cluster\nx,"a, b",0\ny,"a, b",0\nz,c,1\n')
     assert label_match("", "rows.csv")[0] == [3, 1, 1, 1, 1]

@@ -132,6 +132,25 @@ def test_runs_are_never_pooled(names, line):
     assert [name for name in found if name.endswith("_mean")] == ["c_v_mean"]
 
 
+def test_ids_may_start_again_in_any_order():
+    lines = [("lda", topic, 0.5, f"a{topic} b{topic}") for topic in [0, 1, 2, 2, 1, 0, 1, 0, 2]]
+    [row] = summary(stream(("model", "topic", "c_v", "words"), *lines))
+    assert (row["runs"], row["topics"], row["diversity"], row["stability"]) == ("3", "3", "1", "1")
+
+
+@pytest.mark.parametrize("name", ["seed", "run"])
+def test_a_first_label_that_numbers_runs_names_no_model(name):
+    lines = [(n, m, t, 0.5, f"a{t} b{t}") for n in (1, 2, 3) for m in "xy" for t in (0, 1)]
+    found = summary(stream((name, "method", "topic", "c_v", "words"), *lines))
+    assert [(row["method"], row["runs"]) for row in found] == [("x", "3"), ("y", "3")]
+
+
+@pytest.mark.parametrize("form", ["{}, {}", "['{}', '{}']"])
+def test_a_users_own_table_may_list_its_words(form):
+    lines = [(0, 0.5, form.format("new york", "city")), (1, 0.5, form.format("city", "new deal"))]
+    assert summary(stream(("topic", "c_v", "words"), *lines))[0]["diversity"] == "0.75"
+
+
 def test_runs_survive_sorting_and_a_second_pass():
     text = stream(*(("lda", s, i, x + s / 9, words) for s in (1, 2, 3) for i, x, words in TOPICS))
     sorted_text = run("score-table --names c_v --sort c_v --format tsv --digits 17", text).out

@@ -1,5 +1,6 @@
 #include "topic/align/label_stream.h"
 
+#include "io/column_names.h"
 #include "io/output.h"
 #include "run/map.h"
 #include "topic/align/label_match.h"
@@ -13,10 +14,19 @@ struct matching {
     size_t class_field, cluster_field;
 };
 
-// A header overrules the fields' order only where it shows that the cluster is not last.
+// Whether the header shows that the class or the cluster is not where it should be.
+static bool shows_other_order(const struct record *names)
+{
+    for (size_t field = 0; field + 2 < names->fields; field++)
+        if (span_equal_nocase(span_trim(record_field(names, field)), SPAN("class")))
+            return true;
+    return span_choice(span_trim(names->text), CLUSTER_NAMES) < 0 ||
+           (names->fields > 2 && is_id_name(span_trim(record_field(names, names->fields - 2))));
+}
+
 static void pick_fields(struct matching *matching, const struct record *names)
 {
-    if (!names || span_choice(span_trim(names->text), CLUSTER_NAMES) >= 0)
+    if (!names || !shows_other_order(names))
         return;
     size_t classes = 0, clusters = 0;
     for (size_t field = 0; field < names->fields; field++) {

@@ -59,20 +59,27 @@ static bool is_named(const struct column *column, const char *names)
     return column->kind == COLUMN_LABEL && span_choice(span_of(column->name), names) >= 0;
 }
 
-// Numbers that come round again with no other label after them are topics' numbers.
-static bool first_label_names_models(const struct sheet *sheet)
+static bool holds_numbers(const struct column *label)
 {
-    const struct column *first = sheet->columns.items[0];
-    if (first->kind != COLUMN_LABEL || is_named(first, TOPIC_ID_NAMES) ||
-        is_named(first, "seed|fold"))
-        return false;
-    bool numbers = true;
-    for (size_t row = 0; row < sheet->rows; row++)
-        numbers &= parse_real(column_text(first, row), &(double){0});
+    for (size_t row = 0; row < label->ends.len; row++)
+        if (!parse_real(column_text(label, row), &(double){0}))
+            return false;
+    return true;
+}
+
+// The first label that does not number the runs, if it repeats; else NULL. Numbers that come round
+// again with no other label after them are topics' numbers.
+static const struct column *first_label_of_models(const struct sheet *sheet)
+{
+    struct column *const *first = sheet->columns.items;
+    while (is_named(*first, "seed|fold") || (is_named(*first, "run") && holds_numbers(*first)))
+        first++;
+    if (first[0]->kind != COLUMN_LABEL || is_named(*first, TOPIC_ID_NAMES))
+        return NULL;
     struct division all = undivided(sheet->rows);
-    bool repeats = repeats_within(all, first);
+    bool repeats = repeats_within(all, *first);
     free(all.group_of_row);
-    return repeats && (sheet->columns.items[1]->kind == COLUMN_LABEL || !numbers);
+    return repeats && (first[1]->kind == COLUMN_LABEL || !holds_numbers(*first)) ? *first : NULL;
 }
 
 static void add_model_label(struct score_table *table, const struct column *label)
@@ -97,8 +104,8 @@ static void find_model_labels(struct score_table *table, const char *by)
     if (table->model_labels.len)
         return;
     add_model_label(table, sheet_find_any(sheet, COLUMN_LABEL, "model"));
-    if (!table->model_labels.len && first_label_names_models(sheet))
-        add_model_label(table, sheet->columns.items[0]);
+    if (!table->model_labels.len)
+        add_model_label(table, first_label_of_models(sheet));
     add_model_label(table, sheet_find_any(sheet, COLUMN_LABEL, "k"));
 }
 
@@ -127,23 +134,41 @@ static struct column *find_topic_ids(const struct score_table *table, struct div
     return ids;
 }
 
-// For each row, how often the ids of its group have started again: the first has come back after
-// another. Free it.
+// The groups are numbered as first seen, so the numbers fall only where one comes back.
+static bool some_id_comes_back(struct division topics)
+{
+    for (size_t row = 1; row < topics.rows; row++)
+        if (topics.group_of_row[row] < topics.group_of_row[row - 1])
+            return true;
+    return false;
+}
+
+// For each row, how often the ids of its group have started again: one has come back after another.
+// Numbers may come in any order, but two topics may share a name, so of names only the first tells.
+// Free it.
 static uint32_t *count_restarts(struct division runs, const struct column *ids)
 {
     struct round {
-        size_t first_row, topics;
-        uint32_t number;
+        size_t first_row;
+        uint32_t number; // from 1
+        bool is_mixed;   // it has several ids
     } *rounds = NEW_ARRAY(struct round, runs.groups);
+    struct division topics = divided(runs, ids, NULL);
+    const uint32_t *id = topics.group_of_row;
     uint32_t *restarts = NEW_ARRAY(uint32_t, runs.rows);
+    uint32_t *round_of_id = NEW_ARRAY(uint32_t, topics.groups);
+    bool any_order = holds_numbers(ids) && some_id_comes_back(topics);
     for (size_t row = 0; row < runs.rows; row++) {
         struct round *round = &rounds[runs.group_of_row[row]];
-        bool is_first_id = span_equal(column_text(ids, row), column_text(ids, round->first_row));
-        if (!round->topics || is_first_id)
-            *round = (struct round){row, 0, round->number + (round->topics > 1)};
-        round->topics++;
-        restarts[row] = round->number;
+        bool is_back =
+            any_order ? round_of_id[id[row]] == round->number : id[row] == id[round->first_row];
+        if (!round->number || (is_back && round->is_mixed))
+            *round = (struct round){.first_row = row, .number = round->number + 1};
+        round->is_mixed |= id[row] != id[round->first_row];
+        restarts[row] = round_of_id[id[row]] = round->number;
     }
+    free(round_of_id);
+    free(topics.group_of_row);
     free(rounds);
     return restarts;
 }

@@ -1,8 +1,9 @@
 #include "topic/table/score_table_read.h"
 
-#include "base/number.h"
 #include <math.h>
 
+#include "base/number.h"
+#include "io/topic_words.h"
 #include "topic/table/file_names.h"
 #include "topic/table/score_legend.h"
 
@@ -168,6 +169,16 @@ static void choose_model_labels(struct score_table *table, const struct reader *
     }
 }
 
+// No scorer writes entries split by commas, but a table that a user made may have them.
+static void add_words(struct column *words, struct span text, struct place at)
+{
+    struct buf listed = {0};
+    if (span_find(text, ',') && topic_has_entries(text))
+        topic_add_words(&listed, text, true, at);
+    column_add_text(words, listed.len ? buf_span(&listed) : text);
+    buf_release(&listed);
+}
+
 void score_table_read(struct score_table *table, const struct table_input *input)
 {
     struct sheet *sheet = &table->topics;
@@ -182,7 +193,10 @@ void score_table_read(struct score_table *table, const struct table_input *input
         ARRAY_PUSH(places, record.at);
         struct column **column = sheet->columns.items;
         for (struct span rest = record.line, field; span_split(&rest, '\t', &field); column++)
-            column_add_text(*column, field);
+            if (rest.data)
+                column_add_text(*column, field);
+            else
+                add_words(*column, field, record.at);
     }
     find_scores(table, &places, reader_first(reader)->at, input->na);
     if (input->stream.path_count > 1) {
