@@ -24,3 +24,10 @@ void buf_add_count(struct buf *buf, uint64_t value);
 void buf_add_real(struct buf *buf, double value, size_t digits);
 // NaN, the score that can't be computed, prints as the marker.
 void buf_add_score(struct buf *buf, double score, struct score_format format);
+
+// For qsort, of numbers that are not NaN.
+static inline int compare_doubles(const void *first, const void *second)
+{
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}

@@ -51,10 +51,10 @@ void label_counts_release(struct label_counts *counts)
 // The classes, the clusters or the cells: each divides the documents into parts.
 struct partition {
     struct strtab names;
-    ARRAY(struct part) parts;
+    ARRAY(struct partition_part) parts;
 };
 
-struct part {
+struct partition_part {
     double size, largest_cell;
 };
 
@@ -68,8 +68,8 @@ static void add_cell(struct partition *partition, struct span name, double size)
 {
     uint32_t id = strtab_add(&partition->names, name);
     if (id == partition->parts.len)
-        ARRAY_PUSH(partition->parts, (struct part){0});
-    struct part *part = &partition->parts.items[id];
+        ARRAY_PUSH(partition->parts, (struct partition_part){0});
+    struct partition_part *part = &partition->parts.items[id];
     part->size += size;
     part->largest_cell = MAX(part->largest_cell, size);
 }
@@ -78,7 +78,7 @@ static struct partition_sums sum_and_release(struct partition *partition, double
 {
     struct partition_sums sums = {0};
     for (size_t i = 0; i < partition->parts.len; i++) {
-        struct part part = partition->parts.items[i];
+        struct partition_part part = partition->parts.items[i];
         sums.entropy -= part.size / documents * portable_log(part.size / documents);
         sums.pairs += part.size * (part.size - 1) / 2;
         sums.purity += part.largest_cell;
@@ -101,7 +101,8 @@ struct label_match label_match_of(const struct label_counts *counts)
     ARRAY_RESERVE(cells.parts, cells.names.count);
     for (; cells.parts.len < cells.names.count; cells.parts.len++) {
         uint64_t size = counts->documents.items[cells.parts.len];
-        cells.parts.items[position[cells.parts.len]] = (struct part){.size = (double)size};
+        cells.parts.items[position[cells.parts.len]] =
+            (struct partition_part){.size = (double)size};
         match.documents += size;
     }
     free(position);

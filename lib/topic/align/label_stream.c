@@ -8,7 +8,7 @@
 #define CLASS_NAMES "class|category|label|gold"
 #define CLUSTER_NAMES "cluster|topic"
 
-struct matching {
+struct label_tally {
     struct label_counts total;
     bool by_name; // else the last two fields are meant
     size_t class_field, cluster_field;
@@ -24,7 +24,7 @@ static bool shows_other_order(const struct record *names)
            (names->fields > 2 && is_id_name(span_trim(record_field(names, names->fields - 2))));
 }
 
-static void pick_fields(struct matching *matching, const struct record *names)
+static void pick_fields(struct label_tally *matching, const struct record *names)
 {
     if (!names || !shows_other_order(names))
         return;
@@ -51,7 +51,7 @@ static void *start(void *context)
 static void count_row(void *context, void *counts, const struct record *row, struct buf *out)
 {
     (void)out;
-    const struct matching *matching = context;
+    const struct label_tally *matching = context;
     if (row->fields < 2)
         fail_at(row->at, "the row needs a class, a tab and a cluster");
     struct span last[2];
@@ -62,7 +62,7 @@ static void count_row(void *context, void *counts, const struct record *row, str
 
 static void finish(void *context, void *counts)
 {
-    label_counts_merge(&((struct matching *)context)->total, counts);
+    label_counts_merge(&((struct label_tally *)context)->total, counts);
     label_counts_release(counts);
     free(counts);
 }
@@ -83,7 +83,7 @@ static void explain(const struct label_counts *counts, struct label_match match)
 
 void label_match_stream(struct stream stream, struct score_format format, size_t threads)
 {
-    struct matching matching = {0};
+    struct label_tally matching = {0};
     struct reader *reader = reader_open(stream);
     pick_fields(&matching, reader_names(reader));
     map_run(

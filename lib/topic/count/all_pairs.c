@@ -17,7 +17,7 @@ enum {
     BUFFER_BYTES_PER_THREAD = 4 << 20
 };
 
-struct counting {
+struct corpus_count {
     const struct cooc_job *job;
     size_t memory;
     struct segment segment;
@@ -49,7 +49,7 @@ size_t memory_from_option(const char *size)
 }
 
 // What is left for a segment. It keeps a share even when the vocabulary takes all.
-static size_t room(const struct counting *counting)
+static size_t room(const struct corpus_count *counting)
 {
     size_t taken = counting->job->threads * BUFFER_BYTES_PER_THREAD +
                    (counting->spill ? spill_bytes(counting->spill) : 0);
@@ -57,7 +57,7 @@ static size_t room(const struct counting *counting)
     return MIN(left, SEGMENT_BYTES_MOST);
 }
 
-static void spill_segment(struct counting *counting)
+static void spill_segment(struct corpus_count *counting)
 {
     if (!counting->spill)
         counting->spill = spill_new(&counting->job->windows);
@@ -95,7 +95,7 @@ static void finish(void *context, void *part)
 
 static void join_batch(void *context, struct span out)
 {
-    struct counting *counting = context;
+    struct corpus_count *counting = context;
     struct segment part = {0};
     memcpy(&part, out.data, out.len); // a batch that failed has written nothing
     if (segment_bytes(&counting->segment, counting->job->threads) > room(counting))
@@ -104,7 +104,7 @@ static void join_batch(void *context, struct span out)
     segment_release(&part);
 }
 
-static void read_corpus(struct counting *counting)
+static void read_corpus(struct corpus_count *counting)
 {
     struct reader *reader = reader_open(counting->job->corpus);
     struct corpus_pass pass = {
@@ -153,7 +153,7 @@ void count_all_pairs(const struct cooc_job *job, size_t memory)
     for (size_t i = 0; i < job->windows.len; i++)
         if (job->windows.items[i].tokens > ALL_PAIRS_WINDOW_MOST)
             fail_usage("without -t, a sliding window has at most %d tokens", ALL_PAIRS_WINDOW_MOST);
-    struct counting counting = {.job = job, .memory = memory};
+    struct corpus_count counting = {.job = job, .memory = memory};
     read_corpus(&counting);
     if (!counting.spill) {
         segment_close(&counting.segment);

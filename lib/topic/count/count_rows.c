@@ -5,7 +5,7 @@
 
 // A worker writes each row that is no follower as this, then its line, then its followers. Each of
 // those is a `struct follower`, then its word if that has no number.
-struct stretch {
+struct led_rows {
     struct record record;
     size_t followers;
 };
@@ -31,7 +31,7 @@ static void parse_batch(void *context, void *scratch, struct batch *batch)
     (void)scratch;
     struct count_row_sink *sink = context;
     struct buf *out = &batch->out;
-    struct stretch stretch = {0};
+    struct led_rows stretch = {0};
     struct span lead = {0};
     const struct strtab *known = NULL;
     size_t start = 0;
@@ -44,13 +44,13 @@ static void parse_batch(void *context, void *scratch, struct batch *batch)
             buf_add_bytes(out, &follower, sizeof follower);
             buf_add(out, follower.word);
             stretch.followers++;
-            memcpy(out->data + start + offsetof(struct stretch, followers), &stretch.followers,
+            memcpy(out->data + start + offsetof(struct led_rows, followers), &stretch.followers,
                    sizeof stretch.followers);
             continue;
         }
         batch_answered(batch);
         start = out->len;
-        stretch = (struct stretch){record, 0};
+        stretch = (struct led_rows){record, 0};
         buf_add_bytes(out, &stretch, sizeof stretch);
         buf_add(out, record.line);
         lead = lead_of(&record);
@@ -62,7 +62,7 @@ static void hand_on(void *context, struct span parsed)
 {
     const struct count_row_sink *sink = context;
     for (const char *at = parsed.data; at < span_end(parsed);) {
-        struct stretch stretch;
+        struct led_rows stretch;
         memcpy(&stretch, at, sizeof stretch);
         struct record *record = &stretch.record;
         record->line.data = record->labels.data = at + sizeof stretch;

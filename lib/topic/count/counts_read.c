@@ -15,7 +15,7 @@ struct sum {
 };
 
 // What has come for one window. Pairs are kept only for the one wanted.
-struct section {
+struct window_section {
     struct window window;
     struct sum total;
     bool all_pairs;
@@ -25,14 +25,14 @@ struct section {
     ARRAY(struct sum) of_word;
 };
 
-struct reading {
+struct counts_reader {
     struct window wanted;
     struct place whole;
     struct strtab names;
-    ARRAY(struct section) sections; // by name
+    ARRAY(struct window_section) sections; // by name
     struct pair_list pairs;
-    struct section *section; // of the last row
-    uint32_t word;           // its first
+    struct window_section *section; // of the last row
+    uint32_t word;                  // its first
     struct count_row_sink sink;
     struct strtab known; // the wanted window's words, as they were at its first pair
 };
@@ -52,7 +52,7 @@ static void add_row(struct sum *sum, uint64_t count, struct place at)
         fail_at(at, TOO_LARGE);
 }
 
-static uint32_t word_number(struct section *section, struct span word)
+static uint32_t word_number(struct window_section *section, struct span word)
 {
     uint32_t number = strtab_add(&section->words, word);
     if (number == section->of_word.len)
@@ -60,7 +60,7 @@ static uint32_t word_number(struct section *section, struct span word)
     return number;
 }
 
-static void read_lead(struct reading *reading, const struct record *record)
+static void read_lead(struct counts_reader *reading, const struct record *record)
 {
     struct span name = record_field(record, 0), word = record_field(record, 1);
     struct window window;
@@ -69,12 +69,12 @@ static void read_lead(struct reading *reading, const struct record *record)
     struct window_name canonical = window_name(window);
     uint32_t number = strtab_add(&reading->names, span_of(canonical.text));
     if (number == reading->sections.len)
-        ARRAY_PUSH(reading->sections, (struct section){.window = window});
+        ARRAY_PUSH(reading->sections, (struct window_section){.window = window});
     reading->section = &reading->sections.items[number];
     reading->word = word.len ? word_number(reading->section, word) : STRTAB_NONE;
 }
 
-static void read_total(struct section *section, struct span kind, uint64_t count,
+static void read_total(struct window_section *section, struct span kind, uint64_t count,
                        const struct record *record)
 {
     bool all_pairs = span_is(kind, "all");
@@ -86,7 +86,8 @@ static void read_total(struct section *section, struct span kind, uint64_t count
     add_row(&section->total, count, record->at);
 }
 
-static void read_word(struct section *section, uint32_t word, uint64_t count, struct place at)
+static void read_word(struct window_section *section, uint32_t word, uint64_t count,
+                      struct place at)
 {
     struct sum *sum = &section->of_word.items[word];
     if (sum->shard > section->total.rows && !section->repeat.line)
@@ -97,8 +98,8 @@ static void read_word(struct section *section, uint32_t word, uint64_t count, st
 
 static void read_pair(void *context, struct follower second, struct place at)
 {
-    struct reading *reading = context;
-    struct section *section = reading->section;
+    struct counts_reader *reading = context;
+    struct window_section *section = reading->section;
     if (!window_equal(section->window, reading->wanted))
         return;
     if (!reading->known.count) {
@@ -115,7 +116,7 @@ static void read_pair(void *context, struct follower second, struct place at)
 
 static void read_row(void *context, const struct record *record)
 {
-    struct reading *reading = context;
+    struct counts_reader *reading = context;
     if (record->fields != 4)
         fail_not_counts(record);
     read_lead(reading, record);
@@ -123,7 +124,7 @@ static void read_row(void *context, const struct record *record)
     if (!parse_count(span_trim(record->text), &count))
         fail_at(record->at, "the count %s is not a whole number in plain digits",
                 quoted(record->text).text);
-    struct section *section = reading->section;
+    struct window_section *section = reading->section;
     struct span second = record_field(record, 2);
     section->open = reading->word != STRTAB_NONE;
     if (reading->word == STRTAB_NONE)
@@ -134,15 +135,16 @@ static void read_row(void *context, const struct record *record)
         read_pair(reading, (struct follower){second, STRTAB_NONE, count}, record->at);
 }
 
-static bool fits_shards(const struct section *section, uint64_t rows)
+static bool fits_shards(const struct window_section *section, uint64_t rows)
 {
     return rows == section->total.rows ||
            (section->all_pairs && rows && rows < section->total.rows);
 }
 
 // The key is a word, or with `second` a pair.
-static _Noreturn void fail_shards(const struct reading *reading, const struct section *section,
-                                  uint64_t rows, struct span first, const struct span *second)
+static _Noreturn void fail_shards(const struct counts_reader *reading,
+                                  const struct window_section *section, uint64_t rows,
+                                  struct span first, const struct span *second)
 {
     fail_at(reading->whole,
             "window %s has %" PRIu64 " total%s but %" PRIu64 " row%s for %s%s%s: a shard is cut "
@@ -154,7 +156,7 @@ static _Noreturn void fail_shards(const struct reading *reading, const struct se
 }
 
 // Every window is checked, as a shard may be cut off before it comes to the one wanted.
-static void check_words(const struct reading *reading, const struct section *section)
+static void check_words(const struct counts_reader *reading, const struct window_section *section)
 {
     if (!section->total.rows || (section->all_pairs && section->open))
         fail_at(reading->whole, "the counts are cut off: window %s does not end in its total",
@@ -173,7 +175,7 @@ static void check_words(const struct reading *reading, const struct section *sec
     }
 }
 
-static _Noreturn void fail_no_window(const struct reading *reading)
+static _Noreturn void fail_no_window(const struct counts_reader *reading)
 {
     if (!reading->names.count)
         fail_at(reading->whole, "there are no counts");
@@ -188,7 +190,7 @@ static _Noreturn void fail_no_window(const struct reading *reading)
             wanted.text, wanted.text, (int)present.len, present.data);
 }
 
-static void take_pairs(const struct reading *reading, const struct section *section,
+static void take_pairs(const struct counts_reader *reading, const struct window_section *section,
                        struct counts *counts, struct count_keys *keys)
 {
     size_t len = reading->pairs.pairs.len;
@@ -213,7 +215,7 @@ static void take_pairs(const struct reading *reading, const struct section *sect
         keys->first_pair[word + 1] += keys->first_pair[word];
 }
 
-static void take_counts(struct reading *reading, const struct section *section,
+static void take_counts(struct counts_reader *reading, const struct window_section *section,
                         struct counts *counts, struct count_keys *keys)
 {
     *keys = (struct count_keys){0};
@@ -239,14 +241,14 @@ void counts_read(struct stream stream, struct window window, struct counts *coun
     stream.needs_last_newline = true;
     struct reader *reader = reader_open(stream);
     struct window_name name = window_name(window);
-    struct reading reading = {
+    struct counts_reader reading = {
         .wanted = window, .sink = {&reading, read_row, read_pair, .window = span_of(name.text)}};
     count_rows_read(reader, &reading.sink, threads);
     bool is_one_file = stream.path || stream.path_count < 2;
     reading.whole.file = is_one_file ? reader_name(reader) : "(the files of counts)";
-    const struct section *wanted = NULL;
+    const struct window_section *wanted = NULL;
     for (size_t i = 0; i < reading.sections.len; i++) {
-        const struct section *section = &reading.sections.items[i];
+        const struct window_section *section = &reading.sections.items[i];
         check_words(&reading, section);
         wanted = window_equal(section->window, window) ? section : wanted;
     }

@@ -12,7 +12,7 @@ enum {
     WORK_PER_TASK = 24 << 10
 };
 
-struct counting {
+struct segment_count {
     const struct segment_sink *sink;
     struct occurrences occurrences;
     size_t word_count;
@@ -67,7 +67,7 @@ void segment_release(struct segment *segment)
 
 static void count_words(void *context, size_t number, size_t thread, struct buf *out)
 {
-    const struct counting *counting = context;
+    const struct segment_count *counting = context;
     struct row_sum *row = counting->rows[thread];
     if (!row)
         row = counting->rows[thread] = row_sum_new(counting->word_count);
@@ -82,15 +82,15 @@ static void count_words(void *context, size_t number, size_t thread, struct buf 
 
 static void consume(void *context, struct span out)
 {
-    const struct segment_sink *sink = ((struct counting *)context)->sink;
+    const struct segment_sink *sink = ((struct segment_count *)context)->sink;
     sink->consume(sink->context, out);
 }
 
 void segment_count(const struct segment *segment, struct window window,
                    const struct segment_sink *sink, size_t threads)
 {
-    struct counting counting = {sink, .word_count = segment->words.count,
-                                .rows = NEW_ARRAY(struct row_sum *, threads)};
+    struct segment_count counting = {sink, .word_count = segment->words.count,
+                                     .rows = NEW_ARRAY(struct row_sum *, threads)};
     struct occurrences *occurrences = &counting.occurrences;
     occurrences_find(occurrences, segment, window);
     sink->words(sink->context, occurrences->of_word, occurrences->windows);

@@ -13,17 +13,17 @@ enum {
 };
 
 // A run is a cell for each word, with the number of its pairs, and then a cell for each of those.
-struct cell {
+struct spill_cell {
     uint32_t word, count;
 };
 
 struct run {
     uint64_t offset, end; // of what is not yet read
-    struct cell *cells;
+    struct spill_cell *cells;
     size_t used, len;
 };
 
-struct section {
+struct spilt_window {
     struct window window;
     uint64_t windows;
     ARRAY(uint64_t) of_word;
@@ -33,13 +33,13 @@ struct section {
 struct spill {
     struct temporary file;
     struct strtab words; // numbered as first met
-    struct section sections[WINDOWS_MOST];
+    struct spilt_window sections[WINDOWS_MOST];
     size_t section_count;
 };
 
 struct adding {
     struct spill *spill;
-    struct section *section;
+    struct spilt_window *section;
     const uint32_t *numbers; // by word of the segment
     size_t word_count;
 };
@@ -82,7 +82,7 @@ size_t spill_bytes(const struct spill *spill)
 static void add_words(void *context, const uint64_t *counts, uint64_t windows)
 {
     const struct adding *adding = context;
-    struct section *section = adding->section;
+    struct spilt_window *section = adding->section;
     section->windows += windows;
     while (section->of_word.len < adding->spill->words.count)
         ARRAY_PUSH(section->of_word, 0);
@@ -94,12 +94,12 @@ static void add_words(void *context, const uint64_t *counts, uint64_t windows)
 static void add_pairs(void *context, struct pair_rows rows, struct buf *out)
 {
     const uint32_t *numbers = ((const struct adding *)context)->numbers;
-    size_t bytes = (1 + rows.len) * sizeof(struct cell);
-    struct cell *cells = (void *)buf_reserve(out, bytes);
+    size_t bytes = (1 + rows.len) * sizeof(struct spill_cell);
+    struct spill_cell *cells = (void *)buf_reserve(out, bytes);
     out->len += bytes;
-    *cells++ = (struct cell){numbers[rows.word], (uint32_t)rows.len};
+    *cells++ = (struct spill_cell){numbers[rows.word], (uint32_t)rows.len};
     for (size_t i = 0; i < rows.len; i++)
-        cells[i] = (struct cell){numbers[rows.partners[i]], (uint32_t)rows.counts[i]};
+        cells[i] = (struct spill_cell){numbers[rows.partners[i]], (uint32_t)rows.counts[i]};
 }
 
 static void store(void *context, struct span cells)
@@ -111,7 +111,7 @@ void spill_add(struct spill *spill, const struct segment *segment, size_t thread
 {
     uint32_t *numbers = strtab_add_all(&spill->words, &segment->words);
     for (size_t i = 0; i < spill->section_count; i++) {
-        struct section *section = &spill->sections[i];
+        struct spilt_window *section = &spill->sections[i];
         struct adding adding = {spill, section, numbers, segment->words.count};
         uint64_t start = spill->file.size;
         segment_count(segment, section->window,
@@ -138,7 +138,7 @@ static void add_row_of_run(const struct merging *merging, struct run *run)
     struct row_sum sum = *merging->row; // a copy, which can stay in registers
     for (size_t left = run->cells[run->used++].count; left && fill(merging, run);) {
         size_t ready = MIN(left, run->len - run->used);
-        const struct cell *cells = run->cells + run->used;
+        const struct spill_cell *cells = run->cells + run->used;
         for (size_t i = 0; i < ready; i++)
             row_sum_add(&sum, merging->rank[cells[i].word], cells[i].count);
         run->used += ready;
@@ -164,12 +164,13 @@ static void enlist(const struct merging *merging, struct waiting_runs waiting, s
     *first = number;
 }
 
-static void write_pairs(const struct merging *merging, const struct section *section)
+static void write_pairs(const struct merging *merging, const struct spilt_window *section)
 {
     struct run *runs = section->runs.items;
     uint32_t word_count = merging->sorted->count;
     struct window_name name = window_name(section->window);
-    struct cell *cells = NEW_ARRAY(struct cell, section->runs.len * merging->cells_per_run);
+    struct spill_cell *cells =
+        NEW_ARRAY(struct spill_cell, section->runs.len * merging->cells_per_run);
     struct waiting_runs waiting = {NEW_ARRAY(size_t, word_count),
                                    NEW_ARRAY(size_t, section->runs.len + 1)};
     for (size_t i = 0; i < section->runs.len; i++) {
@@ -198,11 +199,11 @@ void spill_write(struct spill *spill, size_t memory)
     uint32_t *rank = strtab_sorted_copy(&spill->words, &sorted);
     strtab_release(&spill->words);
     size_t share = memory / spill->sections[0].runs.len;
-    size_t cells = MAX(MIN(share, READ_BYTES_MOST), READ_BYTES_LEAST) / sizeof(struct cell);
+    size_t cells = MAX(MIN(share, READ_BYTES_MOST), READ_BYTES_LEAST) / sizeof(struct spill_cell);
     struct merging merging = {&spill->file, &sorted, rank, cells, row_sum_new(sorted.count)};
     uint64_t *counts = NEW_ARRAY(uint64_t, sorted.count);
     for (size_t i = 0; i < spill->section_count; i++) {
-        const struct section *section = &spill->sections[i];
+        const struct spilt_window *section = &spill->sections[i];
         for (uint32_t word = 0; word < sorted.count; word++)
             counts[rank[word]] = section->of_word.items[word];
         word_rows_write(section->window, &sorted, counts);

@@ -3,15 +3,15 @@
 // Resample when the effective number of particles falls below this share of them.
 #define EVEN_ENOUGH 0.7
 
-struct weights {
+struct lane_weights {
     double share[LANES]; // they sum to 1
     double log_mean;
     double effective;
 };
 
-static struct weights weights_of(const double log_weights[LANES])
+static struct lane_weights weights_of(const double log_weights[LANES])
 {
-    struct weights weights;
+    struct lane_weights weights;
     double top = log_weights[0], sum = 0, squares = 0;
     for (size_t lane = 1; lane < LANES; lane++)
         top = MAX(top, log_weights[lane]);
@@ -27,7 +27,7 @@ static struct weights weights_of(const double log_weights[LANES])
 }
 
 // Systematic resampling. Survivors stay where they are, and their copies replace the others.
-static void resample(const struct particle_path *path, const struct weights *weights,
+static void resample(const struct particle_path *path, const struct lane_weights *weights,
                      struct random *random)
 {
     size_t offspring[LANES] = {0}, parent = 0;
@@ -54,7 +54,7 @@ static double follow_group(const struct particle_path *path, struct random *rand
     path->start(path->state, random);
     for (size_t stage = 1;; stage++) {
         path->weigh(path->state, stage, log_weights);
-        struct weights weights = weights_of(log_weights);
+        struct lane_weights weights = weights_of(log_weights);
         if (stage == path->stages)
             return loglik + weights.log_mean;
         if (weights.effective < EVEN_ENOUGH * LANES) {

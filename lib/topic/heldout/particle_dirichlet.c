@@ -18,7 +18,7 @@ struct scaled {
     int64_t steps;
 };
 
-struct sampler {
+struct dirichlet_sampler {
     struct gibbs_chains chains;
     const struct prior *prior;
     size_t tokens, stages;
@@ -42,7 +42,7 @@ static double strength_at(size_t stage, size_t stages)
     return stage ? 0.3 * cube / (1 - cube) : FIRST_STRENGTH;
 }
 
-static void set_prior(struct sampler *sampler, size_t topic, double strength)
+static void set_prior(struct dirichlet_sampler *sampler, size_t topic, double strength)
 {
     sampler->current[topic] = sampler->prior->alpha[topic] + strength * sampler->guide[topic];
     sampler->chains.prior[topic] = (float)sampler->current[topic];
@@ -50,7 +50,8 @@ static void set_prior(struct sampler *sampler, size_t topic, double strength)
 
 // Splits a word's topics into the likely ones, at least one, and the rest. Returns the sum over all
 // of weight times guide.
-static double split_topics(struct sampler *sampler, const struct document_bag *bag, size_t word)
+static double split_topics(struct dirichlet_sampler *sampler, const struct document_bag *bag,
+                           size_t word)
 {
     size_t topics = sampler->chains.topics, first = sampler->choices.len;
     double total = 0, best = 0, rest = 0;
@@ -75,7 +76,7 @@ static double split_topics(struct sampler *sampler, const struct document_bag *b
 }
 
 // Returns the log-normaliser of stage 0.
-static double prepare_words(struct sampler *sampler, const struct document_bag *bag)
+static double prepare_words(struct dirichlet_sampler *sampler, const struct document_bag *bag)
 {
     double alpha_sum = sampler->prior->alpha_sum;
     double sum = bag->log_scale + portable_log_gamma(alpha_sum) -
@@ -92,14 +93,14 @@ static double prepare_words(struct sampler *sampler, const struct document_bag *
 static void move(void *state, size_t stage, struct random *random)
 {
     (void)stage;
-    struct sampler *sampler = state;
+    struct dirichlet_sampler *sampler = state;
     particle_kernels()->gibbs_sweep(&sampler->chains, random_bits(random));
 }
 
 // At stage 0 one sweep, from any likely topics, is an exact draw.
 static void start(void *state, struct random *random)
 {
-    struct sampler *sampler = state;
+    struct dirichlet_sampler *sampler = state;
     struct gibbs_chains *chains = &sampler->chains;
     memset(chains->counts, 0, chains->topics * sizeof *chains->counts);
     struct lane_ints *assigned = chains->assigned;
@@ -128,7 +129,7 @@ static inline struct scaled scaled_times(struct scaled a, struct scaled b)
 // running product of new factors over old serves all the particles, and needs no logarithms.
 static void weigh(void *state, size_t stage, double log_weights[LANES])
 {
-    struct sampler *sampler = state;
+    struct dirichlet_sampler *sampler = state;
     double strength = strength_at(stage, sampler->stages);
     struct scaled *ratios = sampler->ratios, products[LANES];
     for (size_t lane = 0; lane < LANES; lane++)
@@ -157,7 +158,7 @@ static void weigh(void *state, size_t stage, double log_weights[LANES])
 
 static void copy(void *state, size_t to, size_t from)
 {
-    struct sampler *sampler = state;
+    struct dirichlet_sampler *sampler = state;
     struct gibbs_chains *chains = &sampler->chains;
     for (size_t token = 0; token < sampler->tokens; token++)
         chains->assigned[token].lane[to] = chains->assigned[token].lane[from];
@@ -165,10 +166,11 @@ static void copy(void *state, size_t to, size_t from)
         chains->counts[k].lane[to] = chains->counts[k].lane[from];
 }
 
-static struct sampler sampler_new(const struct document_bag *bag, const struct prior *prior)
+static struct dirichlet_sampler sampler_new(const struct document_bag *bag,
+                                            const struct prior *prior)
 {
     size_t topics = bag->mixture.topics;
-    return (struct sampler){
+    return (struct dirichlet_sampler){
         .chains = {.topics = topics,
                    .word_count = bag->mixture.words,
                    .words = NEW_ARRAY(struct gibbs_word, bag->mixture.words),
@@ -188,7 +190,7 @@ static struct sampler sampler_new(const struct document_bag *bag, const struct p
     };
 }
 
-static void sampler_release(struct sampler *sampler)
+static void sampler_release(struct dirichlet_sampler *sampler)
 {
     free(sampler->chains.words);
     free(sampler->chains.inverse_guide);
@@ -207,7 +209,7 @@ static void sampler_release(struct sampler *sampler)
 struct estimate particle_dirichlet(struct document_bag *bag, const struct prior *prior,
                                    size_t particles, struct random *random)
 {
-    struct sampler sampler = sampler_new(bag, prior);
+    struct dirichlet_sampler sampler = sampler_new(bag, prior);
     variational_dirichlet(bag, prior, sampler.guide);
     for (size_t k = 0; k < bag->mixture.topics; k++) {
         sampler.guide[k] += GUIDE_SLACK;

@@ -8,7 +8,7 @@ enum {
     LEAPS = 3
 };
 
-struct sampler {
+struct logistic_sampler {
     struct laplace laplace;
     size_t dimensions, stages;
     struct laplace_points points, proposals;
@@ -24,13 +24,13 @@ static void draw_normals(struct lane_floats *vectors, size_t dimensions, struct 
 
 static void start(void *state, struct random *random)
 {
-    struct sampler *sampler = state;
+    struct logistic_sampler *sampler = state;
     draw_normals(sampler->points.x, sampler->dimensions, random);
     laplace_evaluate(&sampler->laplace, &sampler->points, true);
 }
 
 // Early stages are close together, as a draw from the approximation can be far too unlikely.
-static double taken_at(const struct sampler *sampler, size_t stage)
+static double taken_at(const struct logistic_sampler *sampler, size_t stage)
 {
     double along = (double)stage / (double)sampler->stages;
     return along * along;
@@ -38,7 +38,7 @@ static double taken_at(const struct sampler *sampler, size_t stage)
 
 static void weigh(void *state, size_t stage, double log_weights[LANES])
 {
-    struct sampler *sampler = state;
+    struct logistic_sampler *sampler = state;
     double step = taken_at(sampler, stage) - taken_at(sampler, stage - 1);
     for (size_t lane = 0; lane < LANES; lane++)
         log_weights[lane] += step * sampler->points.gap[lane];
@@ -56,11 +56,11 @@ static void copy_point(struct laplace_points *to, size_t to_lane, const struct l
 
 static void copy(void *state, size_t to, size_t from)
 {
-    struct sampler *sampler = state;
+    struct logistic_sampler *sampler = state;
     copy_point(&sampler->points, to, &sampler->points, from, sampler->dimensions);
 }
 
-static double energy(const struct sampler *sampler, const struct laplace_points *points,
+static double energy(const struct logistic_sampler *sampler, const struct laplace_points *points,
                      size_t lane, double taken)
 {
     double squares = 0;
@@ -71,7 +71,7 @@ static double energy(const struct sampler *sampler, const struct laplace_points 
     return squares / 2 - taken * points->gap[lane];
 }
 
-static void kick(struct sampler *sampler, const struct laplace_points *points, float size)
+static void kick(struct logistic_sampler *sampler, const struct laplace_points *points, float size)
 {
     for (size_t k = 0; k < sampler->dimensions; k++)
         for (size_t lane = 0; lane < LANES; lane++)
@@ -79,7 +79,8 @@ static void kick(struct sampler *sampler, const struct laplace_points *points, f
 }
 
 // Turns position and momentum by the angle whose half has this tangent.
-static void rotate(struct sampler *sampler, const struct laplace_points *from, float tangent)
+static void rotate(struct logistic_sampler *sampler, const struct laplace_points *from,
+                   float tangent)
 {
     float square = tangent * tangent;
     float cosine = (1 - square) / (1 + square), sine = 2 * tangent / (1 + square);
@@ -95,7 +96,7 @@ static void move(void *state, size_t stage, struct random *random)
 {
     // Long and short leaps take turns: tuning them to the particles would bias the estimate.
     static const float tangents[] = {0.25F, 0.15F, 0.25F, 0.07F};
-    struct sampler *sampler = state;
+    struct logistic_sampler *sampler = state;
     float tangent = tangents[stage % COUNT_OF(tangents)];
     double taken = taken_at(sampler, stage), before[LANES];
     draw_normals(sampler->momentum, sampler->dimensions, random);
@@ -120,11 +121,12 @@ struct estimate particle_logistic(struct document_bag *bag, const struct prior *
 {
     size_t n = prior->dimensions;
     struct lane_floats *memory = alloc_aligned(5 * n, sizeof *memory);
-    struct sampler sampler = {.dimensions = n,
-                              .stages = MAX(12, MIN(n / 2, 96)),
-                              .points = {.x = memory, .gradient = memory + n},
-                              .proposals = {.x = memory + 2 * n, .gradient = memory + 3 * n},
-                              .momentum = memory + 4 * n};
+    struct logistic_sampler sampler = {
+        .dimensions = n,
+        .stages = MAX(12, MIN(n / 2, 96)),
+        .points = {.x = memory, .gradient = memory + n},
+        .proposals = {.x = memory + 2 * n, .gradient = memory + 3 * n},
+        .momentum = memory + 4 * n};
     laplace_init(&sampler.laplace, bag, prior);
     struct particle_path path = {&sampler, sampler.stages, 0, start, weigh, move, copy};
     struct estimate estimate = particle_follow(&path, particles, random);

@@ -39,7 +39,7 @@ static void sum_topics(struct model *model, const struct model_rows *rows, size_
     for (size_t i = 0; i < rows->others.len; i++)
         add_to_total(&topics[rows->others.items[i].topic], rows->others.items[i].weight, 1);
     for (uint32_t k = 0; k < model->topics.count; k++) {
-        const struct topic_rows *given = &rows->of_topic.items[k];
+        const struct rows_of_topic *given = &rows->of_topic.items[k];
         struct model_topic *topic = &topics[k];
         if (given->listed < model->words.count)
             add_to_total(topic, given->default_weight, model->words.count - given->listed);
@@ -56,7 +56,7 @@ static void sum_topics(struct model *model, const struct model_rows *rows, size_
 // Every topic lists all the words, but for the last, which stops partway through them.
 static void refuse_cut_off(const struct model_rows *rows, struct place file)
 {
-    const struct topic_rows *last = &rows->of_topic.items[rows->last_topic];
+    const struct rows_of_topic *last = &rows->of_topic.items[rows->last_topic];
     size_t words = rows->words.count;
     if (words >= CUT_WORDS_LEAST && last->listed < words && last->listed == rows->last_word + 1 &&
         rows->count - last->listed == (rows->topics.count - 1) * words && !last->has_default)

@@ -8,7 +8,7 @@
 
 // Rows of one topic that follow one another. After it come the topic's name, `count` doubles, and
 // the words, each with a newline. With a count of 0 the text is a parameter.
-struct stretch {
+struct topic_stretch {
     struct place at;
     size_t count, topic_len, text_len;
 };
@@ -46,8 +46,8 @@ static void end_stretch(struct gatherer *gatherer, struct place at, struct batch
 {
     if (!gatherer->text.len)
         return;
-    struct stretch stretch = {at, gatherer->weights.len / sizeof(double), gatherer->topic.len,
-                              gatherer->text.len};
+    struct topic_stretch stretch = {at, gatherer->weights.len / sizeof(double), gatherer->topic.len,
+                                    gatherer->text.len};
     buf_add_bytes(&batch->out, &stretch, sizeof stretch);
     buf_add(&batch->out, buf_span(&gatherer->topic));
     buf_add(&batch->out, buf_span(&gatherer->weights));
@@ -93,7 +93,7 @@ static void gather_batch(void *context, void *scratch, struct batch *batch)
     end_stretch(gatherer, batch->chunk.at, batch);
 }
 
-static void add_parameter(struct topic_rows *topic, struct span text, struct place at)
+static void add_parameter(struct rows_of_topic *topic, struct span text, struct place at)
 {
     struct span value = text, name = SPAN("");
     span_next_word(&value, ' ', &name);
@@ -114,7 +114,7 @@ static bool are_next_words(const struct loading *loading, size_t first, struct s
     return span_starts_with(span_skip(buf_span(&loading->spelling), start), words);
 }
 
-static void add_row(struct loading *loading, struct topic_rows *topic, struct span word,
+static void add_row(struct loading *loading, struct rows_of_topic *topic, struct span word,
                     const char *weight)
 {
     struct model_rows *rows = loading->rows;
@@ -132,11 +132,11 @@ static void add_row(struct loading *loading, struct topic_rows *topic, struct sp
     rows->last_word = row.word;
 }
 
-static void add_rows(struct loading *loading, struct stretch stretch, const char *weights,
+static void add_rows(struct loading *loading, struct topic_stretch stretch, const char *weights,
                      struct span words)
 {
     struct model_rows *rows = loading->rows;
-    struct topic_rows *topic = &rows->of_topic.items[loading->topic];
+    struct rows_of_topic *topic = &rows->of_topic.items[loading->topic];
     if ((rows->count += stretch.count) >= UINT32_MAX)
         fail_at(stretch.at, "a model may have at most %u rows", UINT32_MAX - 1);
     rows->last_topic = loading->topic;
@@ -155,7 +155,7 @@ static void add_stretches(void *context, struct span gathered)
     struct loading *loading = context;
     struct model_rows *rows = loading->rows;
     while (gathered.len) {
-        struct stretch stretch;
+        struct topic_stretch stretch;
         memcpy(&stretch, gathered.data, sizeof stretch);
         struct span name = {gathered.data + sizeof stretch, stretch.topic_len};
         struct span text = {span_end(name) + stretch.count * sizeof(double), stretch.text_len};
@@ -163,7 +163,7 @@ static void add_stretches(void *context, struct span gathered)
 
         loading->topic = strtab_add(&rows->topics, name);
         if (loading->topic == rows->of_topic.len)
-            ARRAY_PUSH(rows->of_topic, (struct topic_rows){.default_weight = WEIGHT_ZERO});
+            ARRAY_PUSH(rows->of_topic, (struct rows_of_topic){.default_weight = WEIGHT_ZERO});
         if (stretch.count)
             add_rows(loading, stretch, span_end(name), text);
         else

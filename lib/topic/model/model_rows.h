@@ -9,7 +9,7 @@ struct model_row {
     uint32_t topic, word;
 };
 
-struct topic_rows {
+struct rows_of_topic {
     struct lead lead;
     size_t listed; // words, in the lead or not
     struct prior_rows prior;
@@ -19,7 +19,7 @@ struct topic_rows {
 
 struct model_rows {
     struct strtab topics, words;
-    ARRAY(struct topic_rows) of_topic;
+    ARRAY(struct rows_of_topic) of_topic;
     ARRAY(struct model_row) others;
     size_t count;                   // of rows with a word
     uint32_t last_topic, last_word; // of the last of those

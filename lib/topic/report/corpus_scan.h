@@ -33,3 +33,9 @@ void corpus_scan_release(struct corpus_scan *scan);
 
 // The windows that hold a word of the report's topics, in the first kind of window.
 uint64_t corpus_scan_count(const struct corpus_scan *scan, uint32_t word);
+
+// Whether the corpus has the word only as trainers respell it.
+static inline bool corpus_scan_respelt(const struct corpus_scan *scan, uint32_t word)
+{
+    return !word_locator_saw(scan->locator, word) && corpus_scan_count(scan, word);
+}

@@ -16,7 +16,7 @@ enum {
     FILES_NAMED_MOST = 3
 };
 
-struct scoring {
+struct corpus_scoring {
     const struct corpus_scan *scan;
     const struct coherence_columns *columns;
 };
@@ -48,7 +48,7 @@ static struct corpus_scan scan_for(const struct report_state *report,
 static void score_some_topics(void *context, size_t task, size_t thread)
 {
     (void)thread;
-    const struct scoring *scoring = context;
+    const struct corpus_scoring *scoring = context;
     const struct report_state *report = scoring->scan->report;
     const struct topic_set *set = &report->topics;
     struct window_list windows = scoring->scan->windows;
@@ -73,7 +73,7 @@ static void score_topics(const struct corpus_scan *scan, const struct coherence_
 {
     const struct topic_set *set = &scan->report->topics;
     parallel_for(scan->report->job->threads, (set->topics.len + TASK_TOPICS - 1) / TASK_TOPICS,
-                 score_some_topics, &(struct scoring){scan, columns});
+                 score_some_topics, &(struct corpus_scoring){scan, columns});
     // UMass is a sum, so the table must know how many words each one ran over.
     for (size_t i = 0; i < columns->len; i++)
         for (size_t row = 0; columns->items[i].measure == MEASURE_UMASS && row < set->topics.len;

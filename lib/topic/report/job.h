@@ -37,6 +37,14 @@ struct report_job {
     size_t threads;
 };
 
+static inline size_t count_arguments(const struct report_job *job, enum argument_kind kind)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < job->arguments.len; i++)
+        count += job->arguments.items[i].kind == kind;
+    return count;
+}
+
 // The rules for raw documents; NULL if there are none.
 static inline const struct token_rules *corpus_rules(const struct report_job *job)
 {

@@ -153,8 +153,7 @@ static void tell_respelt(struct report_state *report, const struct corpus_scan *
     struct buf examples = {0};
     size_t count = 0;
     for (uint32_t word = 0; word < report->topics.words.count; word++)
-        if (!word_locator_saw(scan->locator, word) && corpus_scan_count(scan, word) &&
-            count++ < EXAMPLES_MOST)
+        if (corpus_scan_respelt(scan, word) && count++ < EXAMPLES_MOST)
             buf_printf(&examples, "%s%s", count > 1 ? ", " : "",
                        quoted(column_text(&report->given, word)).text);
     if (!count)

@@ -64,22 +64,15 @@ static struct measure_list parse_measures(const struct report_job *job)
     return list;
 }
 
-static bool has_models(const struct report_job *job)
-{
-    for (size_t i = 0; i < job->arguments.len; i++)
-        if (job->arguments.items[i].kind == ARGUMENT_MODEL)
-            return true;
-    return false;
-}
-
 static void check_job(const struct report_job *job, const struct measure_list *measures)
 {
     const struct token_rules *rules = &job->rules;
-    if (job->heldout.path && !has_models(job))
+    bool has_models = count_arguments(job, ARGUMENT_MODEL);
+    if (job->heldout.path && !has_models)
         fail_usage("--heldout needs a model (-m), as topics alone predict nothing");
-    if (job->labels && !has_models(job))
+    if (job->labels && !has_models)
         fail_usage("--labels needs a model (-m), as topics alone give no document a topic");
-    if (has_measure(measures, MEASURE_EXCLUSIVITY) && !has_models(job))
+    if (has_measure(measures, MEASURE_EXCLUSIVITY) && !has_models)
         fail_usage("exclusivity needs a model (-m), as topics alone have no weights");
     if (has_measure(measures, MEASURE_EMBEDDING) && !job->vectors)
         fail_usage("emb-coherence needs word vectors (-v)");
@@ -117,7 +110,7 @@ static struct score_columns add_columns(struct report_state *report,
         add_coherence(report, &columns.reference, MEASURE_PMI, "ref_pmi");
         columns.title_match = add_score_column(report, TITLE_MATCH_COLUMN);
     }
-    if (has_models(job))
+    if (count_arguments(job, ARGUMENT_MODEL))
         columns.loglik = add_score_column(report, "loglik");
     if (job->reference.path) {
         add_coherence(report, &columns.reference, MEASURE_C_NPMI, "ref_c_npmi");

@@ -5,7 +5,7 @@
 
 #define NAME_SEPARATORS "/-_.= "
 
-struct walk {
+struct folder_walk {
     struct run_files *files;
     size_t argument;
     struct span folder_name;
@@ -34,7 +34,7 @@ static size_t run_part(struct span text)
     return digits ? len + digits : 0;
 }
 
-static char *model_of(const struct walk *walk)
+static char *model_of(const struct folder_walk *walk)
 {
     struct span rest = span_skip(buf_span(&walk->path), walk->folder_len);
     for (struct span stem = rest;
@@ -67,7 +67,7 @@ static int is_visible(const struct dirent *entry)
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the system limits a path's length and its links
-static void add_folder(struct walk *walk)
+static void add_folder(struct folder_walk *walk)
 {
     struct dirent **entries;
     int count = scandir(walk->path.data, &entries, is_visible, versionsort);
@@ -96,8 +96,8 @@ void run_files_add(struct run_files *files, const char *path, size_t argument, b
     }
     while (folder.len > 1 && folder.data[folder.len - 1] == '/')
         folder.len--;
-    struct walk walk = {files, argument, .among_others = among_others,
-                        .folder_len = folder.len + 1};
+    struct folder_walk walk = {files, argument, .among_others = among_others,
+                               .folder_len = folder.len + 1};
     buf_printf(&walk.path, "%.*s", (int)folder.len, folder.data);
     walk.folder_name = span_cut_last(&folder, '/');
     size_t before = files->len;

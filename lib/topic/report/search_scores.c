@@ -48,7 +48,7 @@ void score_searches(const struct corpus_scan *scan, struct column *column)
     struct title_scoring scoring = {
         .scan = scan, .matchers = NEW_ARRAY(struct title_matcher *, threads), .column = column};
     for (uint32_t word = 0; word < set->words.count; word++)
-        if (!word_locator_saw(scan->locator, word) && corpus_scan_count(scan, word))
+        if (corpus_scan_respelt(scan, word))
             strtab_add(&scoring.respelt, strtab_key(&set->words, word));
     ARRAY_RESERVE(column->word_counts, set->topics.len);
     column->word_counts.len = set->topics.len;

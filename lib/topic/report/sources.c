@@ -4,14 +4,6 @@
 #include "topic/report/pairing.h"
 #include "topic/table/file_names.h"
 
-static size_t count_arguments(const struct report_job *job, enum argument_kind kind)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < job->arguments.len; i++)
-        count += job->arguments.items[i].kind == kind;
-    return count;
-}
-
 // Topics with no label are numbered from 0.
 static void read_topics(struct topic_set *set, struct stream stream, size_t top_words)
 {

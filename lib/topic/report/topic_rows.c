@@ -139,21 +139,14 @@ static void add_words(struct loader *loader, struct span text, struct place at)
     topic_set_add(&loader->report->topics, SPAN(""), span_trim(buf_span(&loader->line)), at, most);
 }
 
-static bool needs_names(const struct report_state *report)
-{
-    for (size_t i = 0; i < report->job->arguments.len; i++)
-        if (report->job->arguments.items[i].kind == ARGUMENT_NAME)
-            return true;
-    return report->sources.len > 1;
-}
-
 void add_topic_rows(struct report_state *report, struct column *words)
 {
     // Stems have been through the rules already.
     const struct token_rules *rules = &report->job->rules;
     const struct token_rules folding = {.keep_case = rules->keep_case,
                                         .segmented = rules->segmented};
-    struct loader loader = {.report = report, .words = words, .first_label = needs_names(report)};
+    bool needs_names = report->sources.len > 1 || count_arguments(report->job, ARGUMENT_NAME);
+    struct loader loader = {.report = report, .words = words, .first_label = needs_names};
     respeller_init(&loader.respeller, report->job->stemmed ? &folding : rules);
     if (loader.first_label)
         sheet_add_column(&report->table.topics, SPAN("model"), COLUMN_LABEL);

@@ -1,6 +1,7 @@
 #include "topic/scorers/exclusivity.h"
 
 #include "base/groups.h"
+#include "base/number.h"
 #include "base/portable_math.h"
 #include "run/threads.h"
 
@@ -108,11 +109,6 @@ struct ranking {
     // Of equal marks, the first has them.
     size_t *below, *equal;
 };
-
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
 
 static struct ranking ranking_of(const double *values, size_t count)
 {

@@ -7,7 +7,7 @@ enum {
 };
 
 // A packed part is its starts, lengths, codes, title offsets and titles. These are its places.
-struct part {
+struct part_places {
     uint64_t start, lengths, codes, title_offsets, titles;
 };
 
@@ -22,7 +22,7 @@ struct posting_store {
     struct buf titles;
     size_t bytes;
 
-    ARRAY(struct part) parts;
+    ARRAY(struct part_places) parts;
     struct buf packed; // one part: the only one, unless there is a file
     bool has_file;
     struct temporary file;
@@ -64,7 +64,7 @@ static uint64_t pack(struct posting_store *store, const void *bytes, size_t len)
 static void finish_part(struct posting_store *store)
 {
     struct postings *lists = store->lists;
-    struct part part = {.start = store->file.size};
+    struct part_places part = {.start = store->file.size};
     uint32_t codes = 0;
     for (size_t word = 0; word < store->words; codes += (uint32_t)lists[word++].codes.len)
         pack(store, &codes, sizeof codes);
@@ -122,7 +122,7 @@ uint64_t posting_store_documents_with(const struct posting_store *store, uint32_
 
 struct posting_part posting_store_load(struct posting_store *store, size_t part)
 {
-    struct part at = store->parts.items[part];
+    struct part_places at = store->parts.items[part];
     if (store->has_file) {
         size_t bytes = at.title_offsets - at.start;
         temporary_read(&store->file, at.start, buf_reserve(&store->packed, bytes), bytes);
@@ -144,7 +144,7 @@ static void read_packed(const struct posting_store *store, uint64_t place, void 
 void posting_store_title(const struct posting_store *store, size_t part, uint32_t document,
                          struct buf *title)
 {
-    struct part at = store->parts.items[part];
+    struct part_places at = store->parts.items[part];
     uint32_t offsets[2];
     read_packed(store, at.title_offsets + document * sizeof *offsets, offsets, sizeof offsets);
     size_t bytes = offsets[1] - offsets[0];

@@ -21,7 +21,7 @@ struct hit_run {
     size_t labels_len, topic_len;
 };
 
-struct matching {
+struct title_tally {
     const struct title_match_job *job;
     struct hit_run current; // of the topic being added up
     struct buf topic;
@@ -31,7 +31,7 @@ struct matching {
 
 static void *start(void *context)
 {
-    const struct title_match_job *job = ((struct matching *)context)->job;
+    const struct title_match_job *job = ((struct title_tally *)context)->job;
     return title_matcher_new(&job->rules, job->top_words, NULL);
 }
 
@@ -53,7 +53,7 @@ static size_t start_topic(struct title_matcher *matcher, struct span typed, stru
 
 static void match_batch(void *context, void *matcher, struct batch *batch)
 {
-    const struct title_match_job *job = ((struct matching *)context)->job;
+    const struct title_match_job *job = ((struct title_tally *)context)->job;
     struct hit_run run = {0};
     struct span run_topic = {0};
     size_t run_start = 0;
@@ -82,7 +82,7 @@ static void match_batch(void *context, void *matcher, struct batch *batch)
     }
 }
 
-static void answer(struct matching *matching)
+static void answer(struct title_tally *matching)
 {
     const struct hit_run *run = &matching->current;
     if (!matching->unanswered)
@@ -99,7 +99,7 @@ static void answer(struct matching *matching)
                    matching->job->format);
 }
 
-static void add_run(struct matching *matching, const struct hit_run *run, struct span topic)
+static void add_run(struct title_tally *matching, const struct hit_run *run, struct span topic)
 {
     struct hit_run *current = &matching->current;
     if (run->first_rank <= 1) {
@@ -143,7 +143,7 @@ void title_match_stream(struct title_match_job *job, struct stream hits, size_t 
         struct hit_row header = hit_header_parse(reader_header(reader));
         scored_header_add(output_buf(), header.labels, TITLE_MATCH_COLUMN, header.words);
     }
-    struct matching matching = {.job = job};
+    struct title_tally matching = {.job = job};
     map_run(&(struct map_job){.context = &matching,
                               .start = start,
                               .each_batch = match_batch,

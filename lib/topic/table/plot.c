@@ -55,7 +55,7 @@ double plot_x(const struct plot *plot, double x)
            (width_of(plot) - LEFT - RIGHT) * (x - plot->x.low) / (plot->x.high - plot->x.low);
 }
 
-double plot_y(const struct plot *plot, double y)
+static double plot_y(const struct plot *plot, double y)
 {
     return TOP +
            (height_of(plot) - TOP - BOTTOM) * (plot->y.high - y) / (plot->y.high - plot->y.low);

@@ -32,7 +32,6 @@ void plot_close(const struct plot *plot);
 
 // From values to the picture's coordinates.
 double plot_x(const struct plot *plot, double x);
-double plot_y(const struct plot *plot, double y);
 
 void plot_x_tick(const struct plot *plot, double x, double shown);
 // A dot with error bars in the colour of a series, and `tip` under the pointer.

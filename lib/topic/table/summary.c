@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/number.h"
 #include "topic/align/rbo.h"
 #include "topic/align/stability.h"
 #include "topic/align/welch.h"
@@ -73,18 +74,12 @@ static void add_run_figures(struct summariser *work, const char *name, enum colu
     }
 }
 
-static int compare_values(const void *first, const void *second)
-{
-    double a = *(const double *)first, b = *(const double *)second;
-    return (a > b) - (a < b);
-}
-
 // Sorts them for the mean too, so that runs with the same scores tie in any order.
 static double centre_of(double *values, size_t count, bool median)
 {
     if (!count)
         return NAN;
-    qsort(values, count, sizeof *values, compare_values);
+    qsort(values, count, sizeof *values, compare_doubles);
     return median ? values[(count - 1) / 2] / 2 + values[count / 2] / 2
                   : sample_of(values, count).mean;
 }

@@ -13,7 +13,7 @@ enum {
     BATCH_BYTES = 16 << 10
 };
 
-struct scoring {
+struct stream_scoring {
     const struct scorer *scorer;
     struct score_format format;
     struct repeated_note short_topics;
@@ -49,7 +49,7 @@ static void *start(void *context)
 
 static void score_topic(void *context, void *scratch, const struct record *topic, struct buf *out)
 {
-    struct scoring *scoring = context;
+    struct stream_scoring *scoring = context;
     const struct scorer *scorer = scoring->scorer;
     struct strtab *words = scratch;
     topic_words(topic->text, scorer->top_words, words);
@@ -74,7 +74,7 @@ void score_topic_stream(const struct scorer *scorer, struct stream topics,
     const struct record *header = reader_header(reader);
     if (header)
         scored_header_add(output_buf(), header->labels, scorer->column, header->text);
-    struct scoring scoring = {scorer, .format = format};
+    struct stream_scoring scoring = {scorer, .format = format};
     struct map_job job = {
         .context = &scoring,
         .batch_bytes = scorer->batch_bytes ? scorer->batch_bytes : BATCH_BYTES,

@@ -4,7 +4,7 @@ enum {
     EXAMPLES_MOST = 3
 };
 
-struct example {
+struct unscored_example {
     struct place at;
     uint64_t number; // rises through the words of its topic
     struct quoted word;
@@ -16,7 +16,7 @@ struct unscored_cause {
     uint64_t topics, additions;
     ARRAY(struct last_topic) last; // of each thread, so that a topic counts once
     size_t count;
-    struct example examples[EXAMPLES_MOST + 1]; // the earliest distinct ones, and a spare
+    struct unscored_example examples[EXAMPLES_MOST + 1]; // the earliest distinct ones, and a spare
 };
 
 struct last_topic {
@@ -26,14 +26,14 @@ struct last_topic {
 
 static int compare_examples(const void *left, const void *right)
 {
-    const struct example *a = left, *b = right;
+    const struct unscored_example *a = left, *b = right;
     int files = strcmp(a->at.file, b->at.file);
     if (files || a->at.line != b->at.line)
         return files ? files : a->at.line < b->at.line ? -1 : 1;
     return a->number < b->number ? -1 : a->number > b->number;
 }
 
-static void add_example(struct unscored_cause *cause, struct example example)
+static void add_example(struct unscored_cause *cause, struct unscored_example example)
 {
     size_t at = 0;
     while (at < cause->count && strcmp(cause->examples[at].word.text, example.word.text) != 0)
@@ -69,7 +69,7 @@ void unscored_add(struct unscored *unscored, struct place topic, struct span wor
         ARRAY_PUSH(unscored->causes, (struct unscored_cause){.text = cause, .of_words = word.len});
     struct unscored_cause *found = &unscored->causes.items[at];
     count_topic(found, topic);
-    add_example(found, (struct example){topic, found->additions++, quoted(word)});
+    add_example(found, (struct unscored_example){topic, found->additions++, quoted(word)});
     pthread_mutex_unlock(&unscored->lock);
 }
 
