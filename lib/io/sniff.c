@@ -46,7 +46,8 @@ static bool is_topic_and_words(struct span row)
            span_choice(ending, "words|keywords|terms") >= 0;
 }
 
-// No document is the one word "text", nor two names of labels, so beside those any name will do.
+// No document is the one word "text", nor two cells that name labels, so beside those any short
+// name will do.
 static bool heads_documents(struct span row, char separator)
 {
     size_t cells = 0, labels = 0;
@@ -60,7 +61,7 @@ static bool heads_documents(struct span row, char separator)
         labels += !start.len && is_label_name(name);
         has_text |= !start.len && name_is_among(name, "text|_text|content");
     }
-    return cells > 1 && (has_text || labels > 1);
+    return cells > 1 && (has_text || (labels > 1 && separator == '\t'));
 }
 
 bool sniff_is_header(enum stream_kind kind, struct span row, char separator)

@@ -68,6 +68,7 @@ def refuses(command, content, *words, name="in"):
         ("speaker⇥text / bob⇥A", "bob⇥a"),
         ("created at⇥full_text⇥score1 / 1999⇥A⇥5", "1999⇥5⇥a"),
         ("id⇥Document⇥label / 1⇥A⇥x", "1⇥x⇥a"),
+        ("topic,model,corpus", "topic model corpus"),
         ("d1⇥Text / d2⇥B", "d1⇥text / d2⇥b"),
         ("x⇥Some text / y⇥B", "x⇥some text / y⇥b"),
         ("text⇥The river rose / image⇥B", "text⇥the river rose / image⇥b"),
