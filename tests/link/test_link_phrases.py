@@ -28,10 +28,12 @@ def winner(candidates):
     return candidates[0][0]
 
 
-def both_forms(lines):
-    write("terms", lines)
-    run("link-train -d terms -o linker")
-    return ["terms", "linker"]
+def every_form(lines):
+    """The terminology, a linker of it, and one that knows a mention of some other concept."""
+    write("terms", [*lines, "Z\tzymosis"])
+    write("known", ["Z\tzymotic"])
+    run("link-train -d terms -o linker; link-train -d terms --known known -o taught")
+    return ["terms", "linker", "taught"]
 
 
 PAIRS = [
@@ -66,12 +68,32 @@ PAIRS = [
     ("Co", "CO", "Co"),
     ("Crohn disease", "chronic disease", "Chron's disease"),
     ("hepatitis", "hepatic", "hepatitises"),
+    ("spread from liver to lung", "spread from lung to liver", "spread to lung from liver"),
+    ("codeine 5 mg aspirin 10 mg", "codeine 10 mg aspirin 5 mg", "aspirin 10 mg codeine 5 mg"),
+    ("Gram-negative bacteria", "Gram-positive bacteria", "Gram- bacteria"),
+    ("CD4-CD8+ T cell", "CD4+CD8+ T cell", "CD4-CD8+ T cells"),
+    ("chromosome X", "chromosome 10", "X chromosome"),
+    ("factor X", "factor V", "factor 10"),
+    ("trisomy 18", "trisomy 13", "trisomy eighteen"),
+    ("aspirin 2.5 mg", "aspirin 5 mg", "aspirin 2,5 mg"),
+    ("aspirin 0.5 mg", "aspirin 2 mg", "aspirin 1/2 mg"),
+    ("aspirin 0.5 mg", "aspirin 1 mg", "aspirin ½ mg"),
+    ("aspirin 5 mcg", "aspirin 5 mg", "aspirin 5 µg"),
+    ("ulcer without bleeding", "ulcer with bleeding", "ulcer w/out bleeding"),
+    ("TNF-alpha", "TNF-beta", "TNFa"),
+    ("IFN-gamma", "IFN-alpha", "IFNgamma"),
+    ("NF-kappa B", "NF-gamma B", "NF-kB"),
+    ("AT", "T cell", "A-T"),
+    ("CAT", "cat", "CATs"),
+    ("cat", "CAT", "Cats"),
+    ("Co poisoning", "CO poisoning", "Co poisonings"),
+    ("sulfate", "sulphite", "sulphate"),
 ]
 
 
 @pytest.mark.parametrize(("right", "wrong", "mention"), PAIRS)
 def test_the_name_that_agrees_is_first(right, wrong, mention):
-    for terms in both_forms([f"wrong\t{wrong}", f"right\t{right}", "other\tsomething else"]):
+    for terms in every_form([f"wrong\t{wrong}", f"right\t{right}", "other\tsomething else"]):
         assert winner(answers(terms, [mention])[0]) == "right"
 
 
@@ -87,10 +109,14 @@ def test_the_name_that_agrees_is_first(right, wrong, mention):
         ("CD4+ memory T cell", "CD4- memory T cell"),
         ("liver to lung metastasis", "lung to liver metastasis"),
         ("WAS", "was"),
+        ("ethanol", "methanol"),
+        ("sodium nitrate", "sodium nitrite"),
+        ("dopamine agonist", "dopamine antagonist"),
+        ("fracture of left femur", "fracture of right femur"),
     ],
 )
 def test_a_name_that_says_otherwise_is_unlikely(name, mention):
-    for terms in both_forms([f"C1\t{name}", "C2\tgout", "C3\tsore throat"]):
+    for terms in every_form([f"C1\t{name}", "C2\tgout", "C3\tsore throat"]):
         itself, other = answers(terms, [name, mention])
         assert itself[0][1] > 0.9 and all(score < 0.5 for _, score, _ in other)
 
@@ -107,7 +133,7 @@ def test_opposed_prefixes_are_learnt():
 
 def test_an_exact_name_is_first_among_all_its_orders():
     names = ["-".join(order) for order in itertools.permutations("Ala Gly Leu Pro Ser Val".split())]
-    for terms in both_forms(f"P{number}\t{name}" for number, name in enumerate(names)):
+    for terms in every_form(f"P{number}\t{name}" for number, name in enumerate(names)):
         found = answers(terms, names[::7])
         assert [winner(own) for own in found] == [f"P{i}" for i in range(0, 720, 7)]
 
@@ -128,7 +154,7 @@ def test_an_exact_name_is_always_first(seed):
     }  # fmt: skip
     names = sorted(names)
     concepts = [f"C{chance.randrange(150)}" for _ in names]
-    for terms in both_forms(map("\t".join, zip(concepts, names, strict=True))):
+    for terms in every_form(map("\t".join, zip(concepts, names, strict=True))):
         assert [winner(own) for own in answers(terms, names)] == concepts
 
 
@@ -153,12 +179,14 @@ def test_swapping_a_sign_number_or_order_swaps_the_winner(seed):
         lines += [f"A{number}\t{a}{b}", f"A{number}\t{pair[0]}", f"B{number}\t{pair[1]}"]
         mentions += [f"{name}s" for name in pair]
         expected += [f"A{number}", f"B{number}"]
-    for terms in both_forms(lines):
+    for terms in every_form(lines):
         assert [winner(own) for own in answers(terms, mentions)] == expected
 
 
 def test_real_names_of_diseases():
-    run(f"to-tsv ctd {data('link/medic/medic.tsv.gz')} > terms; link-train -d terms -o linker")
+    run(f"""to-tsv ctd {data("link/medic/medic.tsv.gz")} > terms
+        to-tsv pubtator {data("link/ncbi/NCBItrainset_corpus.txt")} > known
+        link-train -d terms --known known -o linker""")
     firsts = {
         "type2 diabetes": {"MESH:D003924"},
         "migraine w/o aura": {"MESH:D020326"},
@@ -173,5 +201,13 @@ def test_real_names_of_diseases():
         ataxias, opposite, verb = answers(
             terms, ["spinocerebellar ataxias 1 and 2", "hypothyroxinemia", "was"], "--min .5"
         )
-        assert sorted(name[-2:] for _, _, name in ataxias) == [" 1", " 2"] or len(ataxias) == 1
+        assert sorted(name[-2:] for _, _, name in ataxias) == [" 1", " 2"]
         assert not opposite and not verb
+
+
+def test_a_document_does_not_lift_an_unrelated_concept():
+    write("docs", ["0\tWatery stool came after water. The water was bad, so boil water."])
+    for terms in every_form(["W\twater", "D\tdiarrhea", "D\tloose watery stools", "G\tgout"]):
+        alone, in_text = (answers(terms, ["Watery stool"], more)[0] for more in ("", "--docs docs"))
+        assert winner(in_text) == "D"
+        assert dict(row[:2] for row in in_text).get("W", 0) <= dict(row[:2] for row in alone).get("W", 0)

@@ -56,6 +56,16 @@ enum case_clash compare_case(struct span mention, struct span name)
     return most;
 }
 
+bool join_initials(struct span text, struct buf *out)
+{
+    for (size_t i = 0; i < text.len; i++)
+        if (i % 2 ? text.data[i] != '.' && text.data[i] != '-' : !is_capital(text.data[i]))
+            return false;
+    for (size_t i = 0; text.len > 2 && i < text.len; i += 2)
+        buf_add_char(out, text.data[i]);
+    return text.len > 2;
+}
+
 size_t joined_letter_at(struct span letters)
 {
     size_t at = 0;

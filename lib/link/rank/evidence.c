@@ -181,6 +181,7 @@ static void add_name(struct evidence *evidence, struct feature_row *row,
     notes->sameness = MAX(notes->sameness, sameness);
     raise_to(&row->features[FEATURE_NAME_WORDS], words);
     raise_to(&row->features[FEATURE_SAME_WORDS], same_words);
+    raise_to(&row->features[FEATURE_SAME_TOKENS], found->same_tokens);
     raise_to(&row->features[FEATURE_PREFERRED_SAME], same_words && found->entry->is_preferred);
     raise_to(&row->features[FEATURE_SAME_CASE],
              found->clash == CASE_AGREES && sameness < SAME_FOLDED);
@@ -384,11 +385,14 @@ void evidence_end(struct evidence *evidence, const struct link_context *context)
         votes += rows[i].features[FEATURE_KNOWN_VOTES];
         raise_to(&best_words, rows[i].features[FEATURE_WORDS]);
     }
-    // What depends on the other rows.
+    // What depends on the other rows, or on none.
+    bool acronym = is_acronym(evidence->reading->text);
     for (size_t i = 0; i < evidence->notes.len; i++) {
         float *features = rows[i].features;
         features[FEATURE_PASSED_OVER] = notes[i].sameness < best_sameness && !notes[i].is_known_so;
         features[FEATURE_KNOWN_VOTES] /= votes;
+        features[FEATURE_ACRONYM] = acronym;
+        features[FEATURE_ONE_WORD] = !acronym && evidence->reading->bag.count == 1;
         features[FEATURE_UNEXPANDED] =
             features[FEATURE_SHORT_FORM] * MAX(0, 1 - best_words / WHOLLY);
         features[FEATURE_SHORT_FORM] *= features[FEATURE_WORDS];

@@ -35,6 +35,7 @@ enum feature {
     FEATURE_PREFERRED_HEAD,  // its head and the mention's are both matched
     FEATURE_SAME_WORDS,      // a name has just the mention's stems
     FEATURE_PREFERRED_SAME,  // the preferred name has
+    FEATURE_SAME_TOKENS,     // a name has just its tokens, in order
     FEATURE_SAME_SPELLING,   // a name is the mention, once both are folded
     FEATURE_SAME_CASE,       // it is so letter for letter
     FEATURE_PASSED_OVER,     // another concept's name is nearer to that, and no known mention is
@@ -69,6 +70,8 @@ enum feature {
     // Only for the decisions about a whole reading, in a copy of its best row.
     FEATURE_BIAS,        // always 1
     FEATURE_LEAD,        // the best row's share of the probability
+    FEATURE_ACRONYM,     // the mention is one, and so may stand for anything
+    FEATURE_ONE_WORD,    // it is some other single word
     FEATURE_PARTS_MEAN,  // in a list: the mean probability of the parts' best concepts
     FEATURE_PARTS_LEAST, // the least of them
     FEATURE_PARTS_AGREE, // they are all one concept

@@ -53,10 +53,12 @@ static bool is_unknown(const struct reading *reading, struct span letters)
     return false;
 }
 
-bool reading_part_symbols(const struct reading *reading, struct buf *out)
+bool reading_respace(const struct reading *reading, const struct lexicon *lexicon, struct buf *out)
 {
     const char *copied = reading->text.data;
     out->len = 0;
+    if (join_initials(reading->text, out))
+        return find_bag(lexicon, &reading->bag) == STRTAB_NONE;
     for (struct span rest = reading->text, letters; next_letters(&rest, &letters);) {
         size_t at = joined_letter_at(letters);
         if (at && is_unknown(reading, letters)) {

@@ -26,9 +26,9 @@ struct reading {
 
 void reading_set(struct reading *reading, const struct lexicon *lexicon, struct phraser *phraser,
                  struct span text);
-// If a word that no name has is a symbol with a letter joined to it, as "TNFa" is, writes the text
-// with a space there.
-bool reading_part_symbols(const struct reading *reading, struct buf *out);
+// Whether the text has symbols that the lexicon lacks as they are spaced. `out` then has it spaced
+// the other way: "TNF a" for "TNFa", "AT" for "A-T".
+bool reading_respace(const struct reading *reading, const struct lexicon *lexicon, struct buf *out);
 // What the lexicon's trigrams are searched for.
 struct span reading_search_text(const struct reading *reading, struct buf *scratch);
 

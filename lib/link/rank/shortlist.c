@@ -18,7 +18,7 @@ struct gatherer {
     struct learnt_encoder *encoder;
     void *word_vector_scratch;
     struct topk found;
-    struct buf search_text, whole_search_text, part_text, parted_text;
+    struct buf search_text, whole_search_text, part_text, respaced_text;
 
     struct reading reading;
     struct learnt_vector vector; // the reading's, made when it is first needed
@@ -206,9 +206,9 @@ static struct rivals gather_rows(struct gatherer *gatherer, struct span text, ui
 {
     struct evidence *evidence = &gatherer->evidence;
     reading_set(&gatherer->reading, gatherer->sources.lexicon, &gatherer->phraser, text);
-    if (reading_part_symbols(&gatherer->reading, &gatherer->parted_text))
+    if (reading_respace(&gatherer->reading, gatherer->sources.lexicon, &gatherer->respaced_text))
         reading_set(&gatherer->reading, gatherer->sources.lexicon, &gatherer->phraser,
-                    buf_span(&gatherer->parted_text));
+                    buf_span(&gatherer->respaced_text));
     gatherer->search_text.len = 0;
     if (!gatherer->reading.count)
         return (struct rivals){0};
@@ -352,7 +352,7 @@ void gatherer_free(struct gatherer *gatherer)
     buf_release(&gatherer->search_text);
     buf_release(&gatherer->whole_search_text);
     buf_release(&gatherer->part_text);
-    buf_release(&gatherer->parted_text);
+    buf_release(&gatherer->respaced_text);
     free(gatherer->mark_of_bag);
     free(gatherer);
 }

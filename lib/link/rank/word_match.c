@@ -324,13 +324,12 @@ static bool is_turned_round(const struct alignment *sides, size_t j)
 
 static void compare_order(struct word_match *match, const struct alignment *sides)
 {
-    struct subsequence words = {.row = UINT64_MAX}, marks = words;
+    struct subsequence words = {.row = UINT64_MAX};
     unsigned moved_marks = 0, moved_joins = 0;
     for (size_t j = 0; j < sides->tokens.len; j++) {
         const struct word_view *view = sides->views[j];
         subsequence_add(&words, view->same);
         if (is_mark(view->kind)) {
-            subsequence_add(&marks, view->same);
             moved_marks += has_moved(sides, j);
         } else if (view->kind == WORD_JOINING) {
             moved_joins += has_moved(sides, j);
@@ -340,9 +339,22 @@ static void compare_order(struct word_match *match, const struct alignment *side
     match->shared = shared_words(words);
     match->in_order = (uint8_t)__builtin_popcountll(~words.row);
     match->swapped |= match->in_order < match->shared && MAX(moved_marks, moved_joins) > 1;
-    // A mark counts as often as it occurs: "C++" is not "C+".
-    match->adds_mark |= marks.in_phrase > (unsigned)__builtin_popcountll(marks.in_mention);
-    match->lacks_mark |= marks.in_phrase < (unsigned)__builtin_popcountll(marks.in_mention);
+}
+
+// A number or a sign counts as often as it occurs: "C++" is not "C+".
+static void count_marks(struct word_match *match, const struct alignment *sides)
+{
+    uint64_t in_mention = 0;
+    int in_phrase = 0;
+    for (size_t j = 0; j < sides->tokens.len; j++) {
+        const struct word_view *view = sides->views[j];
+        if (view->same && (view->kind == WORD_NUMBER || view->kind == WORD_SIGN)) {
+            in_mention |= view->same;
+            in_phrase++;
+        }
+    }
+    match->adds_mark |= in_phrase > __builtin_popcountll(in_mention);
+    match->lacks_mark |= in_phrase < __builtin_popcountll(in_mention);
 }
 
 static void find_denials(struct word_match *match, const struct alignment *sides)
@@ -383,6 +395,7 @@ struct word_match match_words(struct word_matcher *matcher, struct group tokens)
     give_credit(&sides);
     add_up(&match, &sides);
     compare_order(&match, &sides);
+    count_marks(&match, &sides);
     find_denials(&match, &sides);
     return match;
 }
