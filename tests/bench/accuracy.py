@@ -7,7 +7,9 @@ The sets are ncbi, ncbi-development, biotope, askapatient and jobs-de. All but t
 are linked in five folds by document, the other four being the known mentions. The setups are
   alone   the terminology alone
   docs    with the documents, where there are any
-  known   with those and the known mentions
+  linker  as docs, with a linker trained on the terminology alone
+  few     as docs, with about 30 known mentions
+  known   with the documents and the known mentions
   absent  as known, with a quarter of the gold concepts taken out, and only their mentions counted
   unseen  as absent, and their known mentions taken out too
 The columns are the share of mentions with any gold id first, and with all among the first 16; then
@@ -24,7 +26,8 @@ from pathlib import Path
 from corpora import Corpus, corpora, load, save, tool
 
 FOLDS = 5
-SETUPS = ["alone", "docs", "known", "absent", "unseen"]
+FEW = 30
+SETUPS = ["alone", "docs", "linker", "few", "known", "absent", "unseen"]
 
 
 def gold_ids(mention: str) -> set[str]:
@@ -60,14 +63,18 @@ def link(corpus: Corpus, pairs: list[tuple[list[str], list[str]]], setup: str) -
     terminology, lost = corpus.terminology, set[str]()
     if setup in ("absent", "unseen"):
         terminology, lost = take_out_a_quarter(corpus)
+    if setup == "linker":
+        tool("link-train", "-d", terminology, "-o", "linker")
+        terminology = Path("linker")
     options: list[str | Path] = ["-d", terminology, "-k", "16"]
     if corpus.documents and setup != "alone":
         options += ["--docs", corpus.documents]
-    if setup in ("alone", "docs"):
+    if setup in ("alone", "docs", "linker"):
         return tool("cand-best", *options, lines=[line for own, _ in pairs for line in own])
     candidates = []
     for mentions, known in pairs:
-        save("known", [line for line in known if setup != "unseen" or not gold_ids(line) <= lost])
+        kept = [line for line in known if setup != "unseen" or not gold_ids(line) <= lost]
+        save("known", kept[:: len(kept) // FEW] if setup == "few" else kept)
         asked = [line for line in mentions if not lost or gold_ids(line) <= lost]
         candidates += tool("cand-best", *options, "--known", "known", lines=asked)
     return candidates

@@ -83,7 +83,6 @@ static void weigh_parts(struct decision *decision, const struct shortlist *list,
         chosen[parts++] = &decision->verdicts[choose_reading(decision, list, &next)];
     for (size_t i = 0; i < parts; i++) {
         float probability = (float)best_probability(chosen[i]);
-        features[FEATURE_PARTS_MEAN] += probability / (float)parts;
         features[FEATURE_PARTS_LEAST] = MIN(features[FEATURE_PARTS_LEAST], probability);
         if (chosen[i]->summary.concept != chosen[0]->summary.concept)
             features[FEATURE_PARTS_AGREE] = 0;

@@ -277,7 +277,6 @@ static void describe_closest(const struct evidence *evidence, float *features,
     features[FEATURE_PHRASE_MATCHED] = match->of_phrase;
     features[FEATURE_WITHIN] = !match->phrase_unmatched;
     features[FEATURE_MENTION_HEAD] = match->mention_head;
-    features[FEATURE_PHRASE_HEAD] = match->phrase_head;
     features[FEATURE_MISSPELLING] = match->has_slip && !match->phrase_unmatched &&
                                     match->of_mention >= WHOLLY && !is_acronym(reading->text);
     features[FEATURE_OTHER_LETTER] =

@@ -13,7 +13,6 @@ enum feature {
     FEATURE_PHRASE_MATCHED,  // and of the entry's
     FEATURE_WITHIN,          // all of the entry is in the mention
     FEATURE_MENTION_HEAD,    // the mention's head is matched
-    FEATURE_PHRASE_HEAD,     // the entry's head is matched
     FEATURE_MISSPELLING,     // the entry is the mention, but for a slip in a strange word
     FEATURE_OTHER_LETTER,    // the slip is doubtful; the more so, the rarer the entry's word
     FEATURE_OTHER_WORD,      // `words`, if each side has a word that the other lacks
@@ -72,8 +71,7 @@ enum feature {
     FEATURE_LEAD,        // the best row's share of the probability
     FEATURE_ACRONYM,     // the mention is one, and so may stand for anything
     FEATURE_ONE_WORD,    // it is some other single word
-    FEATURE_PARTS_MEAN,  // in a list: the mean probability of the parts' best concepts
-    FEATURE_PARTS_LEAST, // the least of them
+    FEATURE_PARTS_LEAST, // in a list: the least probability of a part's best concept
     FEATURE_PARTS_AGREE, // they are all one concept
     FEATURE_COUNT
 };
