@@ -116,6 +116,13 @@ def test_a_known_acronym_is_not_the_word_that_it_spells():
     assert [score > 0.5 for _, score in found] == [True, True, False, False]
 
 
+def test_a_known_symbol_is_read_as_it_is_written():
+    write("terms", ["A\tTNF-alpha", "B\tcachectin"])
+    write("known", ["B\tTNFa"])
+    assert firsts("cand-best -d terms", ["TNFa"])[0][0] == "A"
+    assert firsts("cand-best -d terms --known known", ["TNFa"])[0][0] == "B"
+
+
 @pytest.mark.parametrize(
     ("language", "right", "wrong", "mention"),
     [
@@ -172,3 +179,19 @@ def test_training_does_no_harm_to_a_name():
     for options in ("", f"--known {jobs}/train.tsv"):
         found = firsts(f"cand-best -d {jobs}/terminology.tsv {options}", ["Bäcker/Bäckerin"])
         assert found[0][1] > 0.9
+
+
+def test_known_mentions_that_teach_nothing_are_noted():
+    write("known", ["NA\tpodagra", "C12\t"])
+    assert "none has both" in run(f"link-train -d {TERMS} --known known -o linker").err
+
+
+def test_a_linker_of_version_1_gives_the_answers_that_it_gave():
+    """If this fails, stored linkers are read otherwise, and LINKER_VERSION must rise.
+
+    It was trained on version-1.known, with the terminology and notes of examples/data.
+    """
+    run(f"gzip -d < {KEPT}/version-1.linker.gz > linker")
+    text = "d\tShe has mammary tumours, ovarian ca and type II diabetes (T2D); no non-renal gout.\n"
+    done = run("tee text | link-text -d linker -k 2 --digits 4; cand-emb -d linker -k 3 text", text)
+    assert done.out == (KEPT / "version-1.answers").read_text()

@@ -48,7 +48,8 @@ void reading_set(struct reading *reading, const struct lexicon *lexicon, struct 
 static bool is_unknown(const struct reading *reading, struct span letters)
 {
     for (size_t i = 0; i < reading->count; i++)
-        if (reading->words[i].is_strange && span_equal_nocase(reading->words[i].form_text, letters))
+        if (reading->words[i].stem == STRTAB_NONE &&
+            span_equal_nocase(reading->words[i].form_text, letters))
             return true;
     return false;
 }

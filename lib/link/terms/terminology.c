@@ -107,6 +107,8 @@ struct span name_id_sets(const struct terminology *terms, uint32_t name)
 
 struct span name_set_spelling(const struct terminology *terms, uint32_t name, size_t set)
 {
+    if (set >= SPELT_SETS_MOST)
+        return name_spelling(terms, name);
     struct span rest = string_of(terms, 2 * (size_t)name + 1), spelling;
     span_split(&rest, '\n', &spelling);
     for (size_t i = 0; span_split(&rest, '\t', &spelling); i++)

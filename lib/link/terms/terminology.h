@@ -59,7 +59,8 @@ void terminology_release(struct terminology *terms);
 
 enum {
     TERMINOLOGY_PARTS = 3,
-    PREFERRED_SETS_MOST = 8
+    PREFERRED_SETS_MOST = 8,
+    SPELT_SETS_MOST = 256 // later ones have the first spelling, since each look-up scans the sets
 };
 // The sections that hold the whole terminology in a packed file, and the way back.
 void terminology_pack(const struct terminology *terms, struct packed_part parts[TERMINOLOGY_PARTS]);

@@ -138,6 +138,8 @@ static void read_records(struct known_loading *loading, struct reader *reader)
     for (struct record record; reader_next(reader, &record);)
         read_record(loading, &record);
     report_strays(loading, file);
+    if (!loading->known->mentions.len)
+        note_at(file, "the known mentions teach no links, as none has both a gold and a text");
 }
 
 void known_read(struct known *known, const struct known_input *input,
