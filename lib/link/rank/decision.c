@@ -6,6 +6,8 @@
 
 // By how much of a score a name that is the mention leads all that it passes over, at the least.
 static const double EXACT_LEAD = 1;
+// How likely a name that contradicts the mention is, at the most.
+static const double CONTRARY_MOST = 0.45;
 
 void softmax(double *scores, size_t count)
 {
@@ -37,6 +39,13 @@ static void share_out(double *shares, struct rivals rivals, const float *weights
     softmax(shares, rivals.count);
 }
 
+static bool is_contrary(const float *features)
+{
+    return features[FEATURE_OTHER_MARK] > 0 || features[FEATURE_NEGATION] > 0 ||
+           features[FEATURE_OPPOSITE] > 0 || features[FEATURE_SWAPPED] > 0 ||
+           features[FEATURE_CASE] == 1;
+}
+
 static struct verdict judge(double *shares, struct rivals rivals, const struct weights *weights)
 {
     struct verdict verdict = {.shares = shares, .summary.concept = STRTAB_NONE};
@@ -50,6 +59,7 @@ static struct verdict judge(double *shares, struct rivals rivals, const struct w
     verdict.summary.features[FEATURE_BIAS] = 1;
     verdict.summary.features[FEATURE_LEAD] = (float)shares[best];
     verdict.found = logistic(weights->of[MODEL_FOUND], &verdict.summary);
+    verdict.found *= is_contrary(verdict.summary.features) ? CONTRARY_MOST : 1;
     return verdict;
 }
 

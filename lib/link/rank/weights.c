@@ -24,7 +24,7 @@ static const struct {
     [FEATURE_MENTION_HEAD]        = {"mention-head",        {FOR,           FOR}},
     [FEATURE_MISSPELLING]         = {"misspelling",         {AT_LEAST(3),   {0, 1}}},
     [FEATURE_OTHER_LETTER]        = {"other-letter",        {AGAINST,       AT_MOST(-3)}},
-    [FEATURE_OTHER_WORD]          = {"other-word",          {ANY,           AT_MOST(-1)}},
+    [FEATURE_OTHER_WORD]          = {"other-word",          {ANY,           AT_MOST(-2)}},
     [FEATURE_ADDS_MARK]           = {"adds-mark",           {ANY,           AGAINST}},
     [FEATURE_LACKS_MARK]          = {"lacks-mark",          {ANY,           ANY,           AT_LEAST(2)}},
     [FEATURE_OTHER_MARK]          = {"other-mark",          {AT_MOST(-2),   AT_MOST(-2)}},

@@ -4,9 +4,6 @@
 
 #include "link/train/examples.h"
 
-// How hard a linker's own fit is held to the built-in weights.
-#define FIT_STIFFNESS 2.0
-
-// The weights start as the prior.
-void fit_weights(struct weights *weights, const struct examples *examples, double stiffness,
-                 size_t threads);
+// The weights start as the prior, and each model is held to it with its own stiffness.
+void fit_weights(struct weights *weights, const struct examples *examples,
+                 const double stiffness[MODEL_COUNT], size_t threads);

@@ -9,6 +9,11 @@ enum {
     EXAMPLES_MOST = 6000 // plenty for so few weights
 };
 
+// How hard each model is held to its built-in weights. The found model's features mostly rise
+// together, so if it were as loose as the others, one example could make every answer sure.
+static const double STIFFNESS[MODEL_COUNT] = {
+    [MODEL_RANK] = 2, [MODEL_FOUND] = 20, [MODEL_LIST] = 4};
+
 struct training {
     struct linker *linker;
     const struct lesson *lesson;
@@ -163,7 +168,7 @@ void linker_train(struct linker *linker, const struct known_input *input, const 
     lesson.level = known.mentions.len ? LEARNT_KNOWN : LEARNT_VECTORS;
     struct examples examples = {0};
     linker_learn(linker, &lesson, &examples, threads);
-    fit_weights(&linker->weights, &examples, FIT_STIFFNESS, threads);
+    fit_weights(&linker->weights, &examples, STIFFNESS, threads);
     examples_release(&examples);
     known_release(&known);
     concepts_release(&concepts);
