@@ -12,7 +12,7 @@ enum {
 };
 
 // Each corpus weighs as much as this many mentions, so that no one of them sets the weights.
-static const double CORPUS_WEIGHT = 1500, STIFFNESS[MODEL_COUNT] = {0.3, 0.3, 0.3};
+static const double CORPUS_WEIGHT = 1500, STIFFNESS = 0.3;
 
 static void add_examples(struct examples *examples, char **paths, enum learning level,
                          bool with_documents)

@@ -118,7 +118,8 @@ def test_the_name_that_agrees_is_first(right, wrong, mention):
 def test_a_name_that_says_otherwise_is_unlikely(name, mention):
     for terms in every_form([f"C1\t{name}", "C2\tgout", "C3\tsore throat"]):
         itself, other = answers(terms, [name, mention])
-        assert itself[0][1] > 0.9 and all(score < 0.5 for _, score, _ in other)
+        sure = 0.5 if name.isupper() else 0.9  # an acronym may stand for anything
+        assert itself[0][1] > sure and all(score < 0.5 for _, score, _ in other)
 
 
 def test_opposed_prefixes_are_learnt():
@@ -210,4 +211,6 @@ def test_a_document_does_not_lift_an_unrelated_concept():
     for terms in every_form(["W\twater", "D\tdiarrhea", "D\tloose watery stools", "G\tgout"]):
         alone, in_text = (answers(terms, ["Watery stool"], more)[0] for more in ("", "--docs docs"))
         assert winner(in_text) == "D"
-        assert dict(row[:2] for row in in_text).get("W", 0) <= dict(row[:2] for row in alone).get("W", 0)
+        assert dict(row[:2] for row in in_text).get("W", 0) <= dict(row[:2] for row in alone).get(
+            "W", 0
+        )

@@ -8,7 +8,7 @@
 #include "link/vector/cells.h"
 
 enum {
-    CELLS_SEARCHED = 32
+    CELLS_SEARCHED = 24
 };
 
 static const char *const PART_NAMES[LEARNT_PARTS] = {

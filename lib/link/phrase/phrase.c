@@ -165,8 +165,10 @@ static char read_comma(const struct scan *scan, struct span before)
     uint32_t next = peek(scan, after.data + digits);
     if (span_is(before, "0"))
         return '.';
+    if (scan->phraser->language.is_english && digits == 3)
+        return '\0';
     if (scan->phraser->language.is_english)
-        return digits == 3 ? '\0' : is_unit_at(scan, after.data + digits) ? '.' : ',';
+        return is_unit_at(scan, after.data + digits) ? '.' : ',';
     return next == '-' || next == ',' ? ',' : '.';
 }
 

@@ -311,8 +311,11 @@ static void describe_concept(const struct evidence *evidence, struct feature_row
     features[FEATURE_KNOWN_EXACT] = log_of_count(features[FEATURE_KNOWN_EXACT]);
     features[FEATURE_NAMES_FOUND] = log_of_count(features[FEATURE_NAMES_FOUND]);
     features[FEATURE_NAMES] = log_of_count((float)facts.name_bags);
-    struct word_match preferred = match_words(
-        evidence->matcher, tokens_of(lexicon, entry_at(lexicon, facts.preferred_entry)));
+    struct word_match preferred =
+        notes->closest == facts.preferred_entry
+            ? notes->match
+            : match_words(evidence->matcher,
+                          tokens_of(lexicon, entry_at(lexicon, facts.preferred_entry)));
     features[FEATURE_PREFERRED_WORDS] = match_score(&preferred);
     features[FEATURE_PREFERRED_HEAD] = preferred.mention_head * preferred.phrase_head;
     features[FEATURE_NO_MATCH] = is_ghost(lexicon, row->concept);

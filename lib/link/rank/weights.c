@@ -40,7 +40,7 @@ static const struct {
     [FEATURE_PREFERRED_WORDS]     = {"preferred-words",     {FOR,           FOR}},
     [FEATURE_PREFERRED_HEAD]      = {"preferred-head",      {FOR,           FOR}},
     [FEATURE_SAME_WORDS]          = {"same-words",          {FOR,           FOR,           AGAINST}},
-    [FEATURE_PREFERRED_SAME]      = {"preferred-same",      {AT_LEAST(1),   FOR}},
+    [FEATURE_PREFERRED_SAME]      = {"preferred-same",      {AT_LEAST(1),   AT_LEAST(1.5)}},
     [FEATURE_SAME_TOKENS]         = {"same-tokens",         {UNUSED,        FOR}},
     [FEATURE_SAME_SPELLING]       = {"same-spelling",       {FOR,           UNUSED}},
     [FEATURE_SAME_CASE]           = {"same-case",           {SET(0.3F),     UNUSED}},

@@ -65,8 +65,8 @@ static void add_choice(struct choices *choices, enum model model, const struct e
     }
 }
 
-void fit_weights(struct weights *weights, const struct examples *examples,
-                 const double stiffness[MODEL_COUNT], size_t threads)
+void fit_weights(struct weights *weights, const struct examples *examples, double stiffness,
+                 size_t threads)
 {
     struct choices choices = {.pairs = NEW_ARRAY(struct feature_row, 2 * examples->list.len)};
     struct decision decision = {0};
@@ -74,8 +74,8 @@ void fit_weights(struct weights *weights, const struct examples *examples,
         choices.list.len = 0;
         for (size_t i = 0; i < examples->list.len; i++)
             add_choice(&choices, model, &examples->list.items[i], weights, &decision);
-        newton_fit(weights->of[model], model, choices.list.items, choices.list.len,
-                   stiffness[model], threads);
+        newton_fit(weights->of[model], model, choices.list.items, choices.list.len, stiffness,
+                   threads);
     }
     decision_release(&decision);
     free(choices.list.items);

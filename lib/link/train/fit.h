@@ -4,6 +4,6 @@
 
 #include "link/train/examples.h"
 
-// The weights start as the prior, and each model is held to it with its own stiffness.
-void fit_weights(struct weights *weights, const struct examples *examples,
-                 const double stiffness[MODEL_COUNT], size_t threads);
+// The weights start as the prior.
+void fit_weights(struct weights *weights, const struct examples *examples, double stiffness,
+                 size_t threads);

@@ -9,11 +9,6 @@ enum {
     EXAMPLES_MOST = 6000 // plenty for so few weights
 };
 
-// How hard each model is held to its built-in weights. The found model's features mostly rise
-// together, so if it were as loose as the others, one example could make every answer sure.
-static const double STIFFNESS[MODEL_COUNT] = {
-    [MODEL_RANK] = 2, [MODEL_FOUND] = 20, [MODEL_LIST] = 4};
-
 struct training {
     struct linker *linker;
     const struct lesson *lesson;
@@ -155,6 +150,13 @@ void linker_learn(struct linker *linker, const struct lesson *lesson, struct exa
     groups_release(&training.concepts_of_source);
 }
 
+// How hard a fit is held to the built-in weights. Many features rise together, so without the
+// second term one mention could move them all, and make every answer sure.
+static double stiffness_for(size_t mentions)
+{
+    return 2 + 400 / ((double)mentions + 1);
+}
+
 void linker_train(struct linker *linker, const struct known_input *input, const char *language,
                   size_t threads)
 {
@@ -168,7 +170,7 @@ void linker_train(struct linker *linker, const struct known_input *input, const 
     lesson.level = known.mentions.len ? LEARNT_KNOWN : LEARNT_VECTORS;
     struct examples examples = {0};
     linker_learn(linker, &lesson, &examples, threads);
-    fit_weights(&linker->weights, &examples, STIFFNESS, threads);
+    fit_weights(&linker->weights, &examples, stiffness_for(known.mentions.len), threads);
     examples_release(&examples);
     known_release(&known);
     concepts_release(&concepts);

@@ -1,6 +1,17 @@
 """The rows, by group."""
 
-from rows import coherence, forms, likelihood, linking, measures, mentions, runs, scale, text, training
+from rows import (
+    coherence,
+    forms,
+    likelihood,
+    linking,
+    measures,
+    mentions,
+    runs,
+    scale,
+    text,
+    training,
+)
 from rows.products import PRODUCTS
 
 GROUPS = {
@@ -8,7 +19,11 @@ GROUPS = {
     "models": measures.ROWS + runs.ROWS,
     "best": linking.BEST + training.ROWS,
     "mentions": mentions.ROWS,
-    "threads": forms.THREADS + measures.THREADS + runs.THREADS + mentions.THREADS + training.THREADS,
+    "threads": forms.THREADS
+    + measures.THREADS
+    + runs.THREADS
+    + mentions.THREADS
+    + training.THREADS,
     "inputs": forms.INPUTS,
     "scale": scale.ROWS + mentions.SCALE + training.SCALE,
 }
