@@ -118,7 +118,7 @@ def test_the_name_that_agrees_is_first(right, wrong, mention):
 def test_a_name_that_says_otherwise_is_unlikely(name, mention):
     for terms in every_form([f"C1\t{name}", "C2\tgout", "C3\tsore throat"]):
         itself, other = answers(terms, [name, mention])
-        sure = 0.5 if name.isupper() else 0.9  # an acronym may stand for anything
+        sure = 0.9 if " " in name else 0.7  # known mentions show that one word is often vague
         assert itself[0][1] > sure and all(score < 0.5 for _, score, _ in other)
 
 

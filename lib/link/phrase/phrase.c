@@ -220,7 +220,7 @@ static bool is_suspended(const struct scan *scan, uint32_t next)
 // A hyphen is a minus if it ends a word, starts a number, or is all of a bracket.
 static bool is_minus(const struct scan *scan, const char *hyphen, uint32_t next)
 {
-    char before = hyphen > scan->start ? hyphen[-1] : ' ';
+    char before = (char)(hyphen > scan->start ? hyphen[-1] : ' ');
     if (before == ' ' || before == '(')
         return is_digit(next) || (before == '(' && next == ')');
     if (next >= 0x80 || !strchr(" )/,;", (int)next))
@@ -271,7 +271,8 @@ static struct span with_betas(struct buf *copy, struct span text)
         return text;
     buf_add(copy, text);
     for (size_t i = 0; i + 1 < text.len; i++) {
-        char before = i ? text.data[i - 1] : ' ', after = i + 2 < text.len ? text.data[i + 2] : ' ';
+        char before = (char)(i ? text.data[i - 1] : ' ');
+        char after = (char)(i + 2 < text.len ? text.data[i + 2] : ' ');
         if (span_starts_with(span_skip(text, i), SPAN("ß")) && !is_small_letter(before) &&
             !is_utf8_tail(before) && !(after >= 'A' && after <= 'Z'))
             memcpy(copy->data + i, "β", 2);

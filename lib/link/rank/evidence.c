@@ -44,6 +44,11 @@ static void raise_to(float *feature, float value)
     *feature = MAX(*feature, value);
 }
 
+static float one_if(bool truth)
+{
+    return truth ? 1 : 0;
+}
+
 static float log_of_count(float count)
 {
     return count > 0 ? (float)portable_log_normal(1 + (double)count) : 0;
@@ -182,9 +187,10 @@ static void add_name(struct evidence *evidence, struct feature_row *row,
     raise_to(&row->features[FEATURE_NAME_WORDS], words);
     raise_to(&row->features[FEATURE_SAME_WORDS], same_words);
     raise_to(&row->features[FEATURE_SAME_TOKENS], found->same_tokens);
-    raise_to(&row->features[FEATURE_PREFERRED_SAME], same_words && found->entry->is_preferred);
+    raise_to(&row->features[FEATURE_PREFERRED_SAME],
+             one_if(same_words && found->entry->is_preferred));
     raise_to(&row->features[FEATURE_SAME_CASE],
-             found->clash == CASE_AGREES && sameness < SAME_FOLDED);
+             one_if(found->clash == CASE_AGREES && sameness < SAME_FOLDED));
     row->features[FEATURE_NAMES_FOUND] += words * words;
     float fitness = words + (float)sameness + 0.02F * (float)found->entry->is_preferred +
                     0.001F * (float)found->match.in_order;
@@ -275,13 +281,14 @@ static void describe_closest(const struct evidence *evidence, float *features,
     features[FEATURE_ALL_WORDS] = words * words * words * words;
     features[FEATURE_MENTION_MATCHED] = match->of_mention;
     features[FEATURE_PHRASE_MATCHED] = match->of_phrase;
-    features[FEATURE_WITHIN] = !match->phrase_unmatched;
+    features[FEATURE_WITHIN] = one_if(!match->phrase_unmatched);
     features[FEATURE_MENTION_HEAD] = match->mention_head;
-    features[FEATURE_MISSPELLING] = match->has_slip && !match->phrase_unmatched &&
-                                    match->of_mention >= WHOLLY && !is_acronym(reading->text);
+    features[FEATURE_MISSPELLING] =
+        one_if(match->has_slip && !match->phrase_unmatched && match->of_mention >= WHOLLY &&
+               !is_acronym(reading->text));
     features[FEATURE_OTHER_LETTER] =
         match->doubtful_weight / evidence->lexicon->settings.strange_weight;
-    features[FEATURE_OTHER_WORD] = match->other_word * words;
+    features[FEATURE_OTHER_WORD] = match->other_word ? words : 0;
     features[FEATURE_ADDS_MARK] = match->adds_mark;
     features[FEATURE_LACKS_MARK] = match->lacks_mark;
     features[FEATURE_OTHER_MARK] = match->other_mark;
@@ -306,7 +313,7 @@ static void describe_concept(const struct evidence *evidence, struct feature_row
     struct concept_facts facts = facts_of_concept(lexicon, row->concept);
     uint32_t sources = facts.sources - holds(evidence->hold_out.concepts, row->concept);
     features[FEATURE_KNOWN_CONCEPT] = log_of_count((float)sources);
-    features[FEATURE_KNOWN_AT_ALL] = sources > 0;
+    features[FEATURE_KNOWN_AT_ALL] = one_if(sources > 0);
     features[FEATURE_KNOWN_SAME] = log_of_count(features[FEATURE_KNOWN_SAME]);
     features[FEATURE_KNOWN_EXACT] = log_of_count(features[FEATURE_KNOWN_EXACT]);
     features[FEATURE_NAMES_FOUND] = log_of_count(features[FEATURE_NAMES_FOUND]);
@@ -361,7 +368,8 @@ static void describe_document(const struct evidence *evidence, struct feature_ro
     const struct lexicon *lexicon = evidence->lexicon;
     float *features = row->features;
     float related = features[FEATURE_COVERED] * features[FEATURE_COVERED];
-    features[FEATURE_NAMED_AGAIN] = features[FEATURE_NAMED] > 0 && features[FEATURE_SAME_WORDS] > 0;
+    features[FEATURE_NAMED_AGAIN] =
+        one_if(features[FEATURE_NAMED] > 0 && features[FEATURE_SAME_WORDS] > 0);
     features[FEATURE_NAMED] =
         log_of_count(features[FEATURE_NAMED]) * MAX(related, features[FEATURE_INITIALS]);
     if (related == 0 || is_ghost(lexicon, row->concept))
@@ -391,10 +399,11 @@ void evidence_end(struct evidence *evidence, const struct link_context *context)
     bool acronym = is_acronym(evidence->reading->text);
     for (size_t i = 0; i < evidence->notes.len; i++) {
         float *features = rows[i].features;
-        features[FEATURE_PASSED_OVER] = notes[i].sameness < best_sameness && !notes[i].is_known_so;
+        features[FEATURE_PASSED_OVER] =
+            one_if(notes[i].sameness < best_sameness && !notes[i].is_known_so);
         features[FEATURE_KNOWN_VOTES] /= votes;
         features[FEATURE_ACRONYM] = acronym;
-        features[FEATURE_ONE_WORD] = !acronym && evidence->reading->bag.count == 1;
+        features[FEATURE_ONE_WORD] = one_if(!acronym && evidence->reading->bag.count == 1);
         features[FEATURE_UNEXPANDED] =
             features[FEATURE_SHORT_FORM] * MAX(0, 1 - best_words / WHOLLY);
         features[FEATURE_SHORT_FORM] *= features[FEATURE_WORDS];

@@ -80,6 +80,7 @@ struct flat_table opposed_prefixes(const struct word_pairs *same_concept,
     size_t count = sort_by_ends(stems, lexicon, stem_count);
     struct strtab keys = {0}, opposed = {0};
     ARRAY(int64_t) votes = {0}; // by key: a pair of words is for it, unless they share a concept
+    ARRAY_RESERVE(votes, 1);
     char key[KEY_BYTES];
     for (size_t i = 0; i < count; i++)
         for (size_t j = i + 1; j < MIN(i + 1 + NEIGHBOURS, count); j++) {

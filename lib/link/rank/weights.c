@@ -75,7 +75,7 @@ static const struct {
 };
 // clang-format on
 
-static const float BUILT_IN[FEATURE_COUNT][LEARNING_COUNT][MODEL_COUNT] = {
+static const double BUILT_IN[FEATURE_COUNT][LEARNING_COUNT][MODEL_COUNT] = {
 #include "link/rank/built_in_weights.inc"
 };
 
@@ -84,7 +84,7 @@ struct weights built_in_weights(enum learning level)
     struct weights weights = {0};
     for (size_t model = 0; model < MODEL_COUNT; model++)
         for (size_t feature = 0; feature < FEATURE_COUNT; feature++)
-            weights.of[model][feature] = BUILT_IN[feature][level][model];
+            weights.of[model][feature] = (float)BUILT_IN[feature][level][model];
     return weights;
 }
 

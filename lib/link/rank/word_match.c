@@ -94,7 +94,7 @@ static void find_cover(struct word_link *link, const uint64_t *places, size_t me
     uint64_t run_1 = places[class_of(' ')], run_2 = 0, run_3 = 0, ends = 0, own_ends = 0;
     size_t bytes = covered_bytes(stem);
     for (size_t at = 0; at <= bytes; at++) {
-        uint64_t equal = places[class_of(at < bytes ? stem.data[at] : ' ')];
+        uint64_t equal = places[at < bytes ? class_of(stem.data[at]) : class_of(' ')];
         uint64_t run_4 = run_3 << 1 & equal;
         run_3 = run_2 << 1 & equal;
         run_2 = run_1 << 1 & equal;
