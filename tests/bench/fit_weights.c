@@ -13,6 +13,8 @@ enum {
 
 // Each corpus weighs as much as this many mentions, so that no one of them sets the weights.
 static const double CORPUS_WEIGHT = 1500, STIFFNESS = 0.3;
+// Lower than in a linker's own fit: four corpora with four conventions leave doubt enough.
+static const double BUILT_IN_ABSENT_ODDS = 0.4;
 
 static void add_examples(struct examples *examples, char **paths, enum learning level,
                          bool with_documents)
@@ -45,8 +47,11 @@ static void add_corpus(struct examples *examples, char **paths, enum learning le
     if (strcmp(paths[2], "-") != 0)
         add_examples(examples, paths, level, true);
     double total = 0;
-    for (size_t i = first; i < examples->list.len; i++)
-        total += examples->list.items[i].weight;
+    for (size_t i = first; i < examples->list.len; i++) {
+        struct example *example = &examples->list.items[i];
+        example->weight *= example->is_absent ? BUILT_IN_ABSENT_ODDS / ABSENT_ODDS : 1;
+        total += example->weight;
+    }
     for (size_t i = first; i < examples->list.len; i++)
         examples->list.items[i].weight *= CORPUS_WEIGHT / total;
 }

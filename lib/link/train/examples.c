@@ -10,10 +10,6 @@ enum {
     ABSENT_EVERY = 2
 };
 
-// How often the right concept is taken to be absent, for each time that a corpus has it. It is set
-// high because a hidden concept has still shaped the vectors, which makes its absence easy to see.
-static const double ABSENT_ODDS = 0.4;
-
 struct example_worker {
     struct gatherer *gatherer;
     struct topk kept;

@@ -4,6 +4,10 @@
 #include "link/rank/decision.h"
 #include "link/train/known.h"
 
+// How often the right concept is taken to be absent, for each time that a corpus has it. It is set
+// high because a hidden concept has still shaped the vectors, which makes its absence easy to see.
+#define ABSENT_ODDS 0.7
+
 struct example {
     struct shortlist list; // its likeliest rows, with the right ones marked
     double weight;
