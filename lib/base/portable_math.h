@@ -13,6 +13,11 @@
 // 0 where the result would be subnormal, and infinity near the largest double.
 double portable_exp(double x);
 
+static inline double logistic(double log_odds)
+{
+    return 1 / (1 + portable_exp(-log_odds));
+}
+
 // -infinity at 0, and NaN below.
 double portable_log(double x);
 // log(1 + x), as good for a tiny x as for any.

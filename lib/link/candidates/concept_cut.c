@@ -8,7 +8,7 @@ enum {
 
 // A group is the names of one concept, or the names of several that have the very same sets of ids.
 // Only the best hit of a group can be of use.
-struct group {
+struct name_group {
     uint64_t round; // in which it was last met
     size_t place;   // of its best hit in that round
     bool is_mixed;  // it has several sets of ids
@@ -24,7 +24,7 @@ struct concept_cut {
     size_t k;
     uint64_t round;
     struct strtab keys; // of the groups
-    ARRAY(struct group) groups;
+    ARRAY(struct name_group) groups;
     struct remembered_name names[REMEMBERED_MOST];
 };
 
@@ -57,12 +57,12 @@ static uint32_t group_number(struct concept_cut *cut, struct span key, bool is_m
 {
     uint32_t number = strtab_add(&cut->keys, key);
     if (number == cut->groups.len)
-        ARRAY_PUSH(cut->groups, (struct group){.is_mixed = is_mixed});
+        ARRAY_PUSH(cut->groups, (struct name_group){.is_mixed = is_mixed});
     return number;
 }
 
 // Valid until the next group is added.
-static inline struct group *group_of(struct concept_cut *cut, uint32_t name)
+static inline struct name_group *group_of(struct concept_cut *cut, uint32_t name)
 {
     struct remembered_name *known = &cut->names[name % REMEMBERED_MOST];
     if (known->name_end != name + 1) {
@@ -75,7 +75,7 @@ static inline struct group *group_of(struct concept_cut *cut, uint32_t name)
 }
 
 // True the first time in a round.
-static inline bool meet(const struct concept_cut *cut, struct group *group)
+static inline bool meet(const struct concept_cut *cut, struct name_group *group)
 {
     bool is_new = group->round != cut->round;
     group->round = cut->round;
@@ -89,7 +89,7 @@ static void keep_best_of_groups(struct concept_cut *cut, struct topk *best)
     cut->round++;
     for (size_t i = 0; i < best->hits.len; i++) {
         struct hit hit = hits[i];
-        struct group *group = group_of(cut, (uint32_t)hit.id);
+        struct name_group *group = group_of(cut, (uint32_t)hit.id);
         if (meet(cut, group))
             hits[group->place = kept++] = hit;
         struct hit *held = &hits[group->place];
@@ -101,7 +101,7 @@ static void keep_best_of_groups(struct concept_cut *cut, struct topk *best)
 
 static size_t count_new_concepts(struct concept_cut *cut, uint32_t name)
 {
-    struct group *group = group_of(cut, name);
+    struct name_group *group = group_of(cut, name);
     if (!group->is_mixed)
         return meet(cut, group);
     size_t count = 0;

@@ -1,5 +1,6 @@
 #include "link/find/finder.h"
 
+#include "base/portable_math.h"
 #include "link/find/name_build.h"
 #include "link/find/proposals.h"
 

@@ -2,6 +2,7 @@
 // training document has a tagger that never saw it, whose mistakes the second stage learns from.
 #include "link/find/finder_train.h"
 
+#include "base/portable_math.h"
 #include "base/random.h"
 #include "link/find/name_build.h"
 #include "link/find/proposals.h"
@@ -21,7 +22,7 @@ static const float JUDGE_RATE = 0.15F;
 static const float WEIGHT_SQUARED_LEAST = 2e-3F; // a feature with less is not stored
 
 // A document's known spans.
-struct marked_document {
+struct finder_lesson {
     const struct known_span *spans;
     size_t count;
     size_t first_token; // in the tagged text
@@ -40,7 +41,7 @@ struct span_feature {
 
 struct training {
     const struct documents *documents;
-    ARRAY(struct marked_document) lessons;
+    ARRAY(struct finder_lesson) lessons;
     const struct finder *finder;
     struct feature_reader reader;
     struct token_ranges known; // in the document in hand
@@ -81,7 +82,7 @@ static void list_lessons(struct training *training, struct known_spans *spans)
         if (count && !compare_spans(&list[count - 1], &list[i]))
             continue;
         if (!count || list[i].document != list[count - 1].document)
-            ARRAY_PUSH(training->lessons, (struct marked_document){.spans = &list[count]});
+            ARRAY_PUSH(training->lessons, (struct finder_lesson){.spans = &list[count]});
         nested += count && holds_span(&list[count - 1], &list[i]);
         training->lessons.items[training->lessons.len - 1].count++;
         list[count++] = list[i];
@@ -90,7 +91,7 @@ static void list_lessons(struct training *training, struct known_spans *spans)
     training->nests = nested * NESTED_ONE_IN >= count;
 }
 
-static void read_lesson(struct training *training, struct marked_document lesson)
+static void read_lesson(struct training *training, struct finder_lesson lesson)
 {
     struct span body = document_body(&training->documents->list.items[lesson.spans->document]);
     feature_reader_read(&training->reader, &training->finder->roles, body);
@@ -103,8 +104,8 @@ static void read_lesson(struct training *training, struct marked_document lesson
 }
 
 // Of known spans that overlap, the leftmost is tagged: the longest, or else the innermost.
-static void tag_spans(const struct training *training, struct marked_document lesson,
-                      bool innermost, uint8_t *tags)
+static void tag_spans(const struct training *training, struct finder_lesson lesson, bool innermost,
+                      uint8_t *tags)
 {
     memset(tags, TAG_OUTSIDE, tokens_of(&training->reader)->count);
     for (uint32_t i = 0, taken = 0; i < lesson.count; i++) {
@@ -123,7 +124,7 @@ static void tag_lessons(struct training *training)
 {
     ARRAY(uint8_t) tags = {0};
     for (size_t number = 0; number < training->lessons.len; number++) {
-        struct marked_document *lesson = &training->lessons.items[number];
+        struct finder_lesson *lesson = &training->lessons.items[number];
         lesson->first_token = training->text.tokens.len;
         read_lesson(training, *lesson);
         ARRAY_RESERVE(tags, tokens_of(&training->reader)->count + 1);

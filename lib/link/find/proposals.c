@@ -44,11 +44,6 @@ enum span_class {
     ONE_WORD
 };
 
-double logistic(double log_odds)
-{
-    return 1 / (1 + portable_exp(-log_odds));
-}
-
 static float log_odds(double probability)
 {
     probability = MAX(0.001, MIN(probability, 0.999));

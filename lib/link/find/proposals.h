@@ -53,5 +53,3 @@ void proposal_features(const struct proposals *proposals, const struct feature_r
 void proposals_choose(struct proposals *proposals, size_t token_count, struct choice_rule rule,
                       struct token_ranges *chosen);
 void proposals_release(struct proposals *proposals);
-
-double logistic(double log_odds);

@@ -12,13 +12,13 @@ enum {
     KNOWN_STEPS_LEAST = 40
 };
 
-struct example {
+struct concept_text {
     uint32_t text, concept;
 };
 
 // Examples are dealt in turn, and shuffled as they go.
 struct deck {
-    ARRAY(struct example) examples;
+    ARRAY(struct concept_text) examples;
     size_t next;
 };
 
@@ -31,13 +31,13 @@ struct learner {
     const struct learnt_source *source; // during learner_finish
 };
 
-static struct example deal(struct deck *deck, struct random *random)
+static struct concept_text deal(struct deck *deck, struct random *random)
 {
     if (deck->next == deck->examples.len)
         deck->next = 0;
-    struct example *rest = deck->examples.items + deck->next;
+    struct concept_text *rest = deck->examples.items + deck->next;
     size_t at = random_bits(random) % (deck->examples.len - deck->next++);
-    struct example example = rest[at];
+    struct concept_text example = rest[at];
     rest[at] = rest[0];
     return rest[0] = example;
 }
@@ -50,7 +50,7 @@ static size_t pairs_for(const struct deck *deck)
 
 // The partner is another name of the concept. If there is none it is the text itself, which then
 // learns only to differ from its rivals.
-static struct text_pair with_partner(const struct learner *learner, struct example example,
+static struct text_pair with_partner(const struct learner *learner, struct concept_text example,
                                      struct random *random)
 {
     struct group names = list_at(&learner->distinct_names, example.concept);
@@ -104,7 +104,7 @@ static void list_names(struct learner *learner)
         for (size_t i = 0, before = 0; i < names.len; i++, before = seen.count) {
             if (bag_number(&seen, &learner->bags, names.values[i]) < before)
                 continue;
-            ARRAY_PUSH(learner->names.examples, (struct example){names.values[i], concept});
+            ARRAY_PUSH(learner->names.examples, (struct concept_text){names.values[i], concept});
             ARRAY_PUSH(learner->distinct_names.values, names.values[i]);
         }
         lists_end(&learner->distinct_names);
@@ -146,7 +146,7 @@ static void add_known(struct learner *learner, uint32_t concept, struct group us
             ARRAY_PUSH(source->known_texts, uses.values[i]);
         }
         if (root * root == count) {
-            ARRAY_PUSH(learner->known.examples, (struct example){uses.values[i], concept});
+            ARRAY_PUSH(learner->known.examples, (struct concept_text){uses.values[i], concept});
             ARRAY_PUSH(source->centre_texts.values, first + bag);
         }
     }

@@ -20,11 +20,6 @@ void softmax(double *scores, size_t count)
         scores[i] /= sum;
 }
 
-static double logistic(const float *weights, const struct feature_row *row)
-{
-    return 1 / (1 + portable_exp(-weighted_sum(weights, row->features)));
-}
-
 static void share_out(double *shares, struct rivals rivals, const float *weights)
 {
     double best_kept = -INFINITY, best_passed = -INFINITY;
@@ -58,7 +53,7 @@ static struct verdict judge(double *shares, struct rivals rivals, const struct w
     verdict.summary = rivals.rows[best];
     verdict.summary.features[FEATURE_BIAS] = 1;
     verdict.summary.features[FEATURE_LEAD] = (float)shares[best];
-    verdict.found = logistic(weights->of[MODEL_FOUND], &verdict.summary);
+    verdict.found = logistic(weighted_sum(weights->of[MODEL_FOUND], verdict.summary.features));
     verdict.found *= is_contrary(verdict.summary.features) ? CONTRARY_MOST : 1;
     return verdict;
 }
@@ -97,7 +92,7 @@ static void weigh_parts(struct decision *decision, const struct shortlist *list,
         if (chosen[i]->summary.concept != chosen[0]->summary.concept)
             features[FEATURE_PARTS_AGREE] = 0;
     }
-    double is_list = logistic(weights, &decision->list_summary);
+    double is_list = logistic(weighted_sum(weights, features));
     whole->weight = 1 - is_list;
     for (size_t i = 0; i < parts; i++)
         chosen[i]->weight = is_list;
