@@ -156,6 +156,8 @@ def test_gold_as_typed(terminology):
         *(f"{gold}\tataxia" for gold in ("208900", "D001260", "mesh:D001260", "MESH:D001260,-")),
         "MESH:D7\tflu",
         "OMIM_208900\tataxia",
+        "http://purl.obolibrary.org/obo/OMIM_208900\tataxia",
+        "https://id.nlm.nih.gov/mesh/D001260\tataxia",
         "Flu, avian\tavian flu",
         "tmVar:p¦SUB¦V¦¦M;VariantGroup:1\tV158M",
     ]

@@ -51,6 +51,8 @@ uint32_t id_set_find(const struct id_set *set, struct span typed, struct place a
     uint32_t found = strtab_find(&set->ids, typed);
     if (found != STRTAB_NONE)
         return found;
+    if (span_starts_with(typed, SPAN("http")) && span_find(typed, '/'))
+        typed = span_cut_last(&typed, '/'); // an address ends in the id
     uint32_t tail = strtab_find(&set->tails, id_tail(typed));
     if (tail == STRTAB_NONE)
         return find_with_colon(set, typed);
