@@ -43,6 +43,19 @@ PAIRS = [
     ("CD4+ T cell", "CD4- T cell", "CD4-positive T cells"),
     ("CD4− T cell", "CD4 T cell", "CD4(-) T cells"),
     ("CD4+ CD8- thymocyte", "CD4- CD8+ thymocyte", "CD4+ CD8- thymocytes"),
+    ("CD4-CD25+ T cell", "CD4+CD25- T cell", "CD4- CD25+ T cells"),
+    ("CD3-CD4-CD8- cell", "CD3+CD4-CD8- cell", "CD3- CD4- CD8- cells"),
+    ("ER+/PR- tumor", "ER-/PR+ tumor", "PR- ER+ tumor"),
+    ("(±)-catechin", "(+)-catechin", "(+/-) catechin"),
+    ("age >= 18", "age > 18", "age ≥ 18"),
+    ("4-chloro-2-nitrophenol", "2-chloro-4-nitrophenol", "2-nitro-4-chlorophenol"),
+    ("heparin 10000 units", "heparin 10 units", "heparin 10 000 units"),
+    ("omega 3 500 mg", "omega 3500 mg", "omega-3 500mg"),
+    ("atropine 0.1% drop", "atropine 1% drop", "atropine 0·1% drops"),
+    ("CuSO4 5H2O", "CuSO4.5 H2O", "CuSO4·5H2O"),
+    ("thyroxine 25 mcg", "thyroxine 25 mg", "thyroxine 25 micrograms"),
+    ("anti-inflammatory drug", "inflammatory drug", "antiinflammatory drugs"),
+    ("mouse", "rice", "mice"),
     ("C# developer", "C++ developer", "C# developers"),
     ("C++ developer", "C developer", "developer, C++"),
     ("5' end", "5 end", "5′ ends"),
@@ -109,6 +122,12 @@ def test_the_name_that_agrees_is_first(right, wrong, mention):
         ("CD4+ memory T cell", "CD4- memory T cell"),
         ("liver to lung metastasis", "lung to liver metastasis"),
         ("WAS", "was"),
+        ("cefazolin 1 mg injection", "cefazolin 1 g injection"),
+        ("anti-inflammatory drug", "inflammatory drug"),
+        ("pre-operative wound care", "post-operative wound care"),
+        ("postoperative wound care", "preoperative wound care"),
+        ("smoker", "never smoker"),
+        ("小细胞肺癌", "非小细胞肺癌"),
         ("ethanol", "methanol"),
         ("sodium nitrate", "sodium nitrite"),
         ("dopamine agonist", "dopamine antagonist"),
@@ -120,6 +139,25 @@ def test_a_name_that_says_otherwise_is_unlikely(name, mention):
         itself, other = answers(terms, [name, mention])
         sure = 0.9 if " " in name else 0.7  # known mentions show that one word is often vague
         assert itself[0][1] > sure and all(score < 0.5 for _, score, _ in other)
+
+
+@pytest.mark.parametrize(
+    ("mention", "names", "language"),
+    [
+        ("BRCA1/2", "BRCA1|BRCA2", "en"),
+        ("CDK1, 2 and 4", "CDK1|CDK2|CDK4", "en"),
+        ("COX-1 and -2 inhibitors", "COX-1 inhibitor|COX-2 inhibitor", "en"),
+        ("hypo- and hyperthyroidism", "hypothyroidism|hyperthyroidism", "en"),
+        ("Leber- und Lungenkrebs", "Leberkrebs|Lungenkrebs", "de"),
+        ("Heparin 5.000 IE", "Heparin 5000 IE", "de"),
+        ("keinen Husten", "", "de"),
+    ],
+)
+def test_the_answers_are_just_these_names(mention, names, language):
+    wanted = names.split("|") if names else []
+    write("terms", [*wanted, "BRCA12", "CDK3", "Heparin 5 IE", "Husten"])
+    found = answers("terms", [mention], f"--min .5 --language {language}")[0]
+    assert sorted(name for _, _, name in found) == sorted(wanted)
 
 
 def test_opposed_prefixes_are_learnt():

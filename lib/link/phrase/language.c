@@ -5,18 +5,18 @@ static const struct {
     const char *conjunctions, *joining, *negations;
 } LANGUAGES[] = {
     {"english|en|eng", "and|or|&", "an|at|by|for|from|in|into|of|on|the|to|with",
-     "no|non|not|without|wo|cannot"},
+     "no|not|never|neither|without|wo|cannot"},
     {"german|de|deu|ger", "und|oder|&",
      "am|an|auf|bei|das|dem|den|der|des|die|ein|eine|einer|eines|für|im|in|mit|vom|von|zu|zum|zur",
-     "kein|keine|nicht|non|ohne"},
+     "kein|keine|keinem|keinen|keiner|nicht|ohne"},
     {"french|fr|fra|fre", "et|ou|&", "à|au|aux|avec|dans|de|des|du|en|la|le|les|par|pour|sur|une",
-     "non|pas|sans"},
+     "aucun|aucune|pas|sans"},
     {"spanish|es|esl|spa", "y|o|&", "al|con|de|del|el|en|la|las|los|para|por|un|una", "no|sin"},
     {"italian|it|ita", "e|ed|o|&", "al|alla|con|da|dei|del|della|delle|di|il|in|la|le|nel|per",
-     "non|senza"},
+     "senza"},
     {"portuguese|pt|por", "e|ou|&", "ao|com|da|das|de|do|dos|em|na|no|para|por|um|uma", "não|sem"},
     {"dutch|nl|dut|nld", "en|of|&", "aan|bij|de|door|een|het|in|met|op|van|voor",
-     "geen|niet|non|zonder"},
+     "geen|niet|zonder"},
 };
 
 bool language_find(struct language *language, struct span name)

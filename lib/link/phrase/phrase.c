@@ -8,6 +8,9 @@ enum {
     REMEMBERED_WORDS_MOST = 1 << 17,
     REMEMBERED_BYTES_MOST = 4 << 20,
     SYMBOL_LETTERS_MOST = 3, // so short a word starts no compound: "Rh- and K-"
+    ROOT_LETTERS_LEAST = 4,  // for a prefix to be joined to it
+    MARKERS_BYTES_MOST = 64,
+    MIDDLE_DOT = 0xb7,
     MINUS_SIGN = 0x2212,
     PRIME = 0x2032
 };
@@ -55,7 +58,7 @@ static void add_word(struct scan *scan, struct span word)
     bool negated = scan->negation && is_content(kind) && kind != WORD_NEGATION;
     ARRAY_PUSH(phraser->words, (struct phrase_word){type, negated, scan->after_break});
     if (kind == WORD_NEGATION)
-        scan->negation = span_is(word, "non") ? NEXT_NEGATED : CLAUSE_NEGATED;
+        scan->negation = span_choice(word, PREFIX_NEGATIONS) >= 0 ? NEXT_NEGATED : CLAUSE_NEGATED;
     else if (scan->negation == NEXT_NEGATED)
         scan->negation = AFFIRMED;
     scan->has_content |= is_content(kind);
@@ -121,6 +124,21 @@ static const char *past_space(const struct scan *scan, const char *at)
     return at + (at < scan->end && *at == ' ');
 }
 
+// A prefix that is no word by itself is joined to its root: "anti-viral" is "antiviral".
+static struct span with_root(struct scan *scan, struct span word)
+{
+    if (scan->at == scan->end || (*scan->at != '-' && *scan->at != ' ') ||
+        span_choice(word, "anti|hyper|hypo|inter|intra|macro|micro|post|pre|sub|un") < 0 ||
+        small_letters_at(scan, scan->at + 1).len < ROOT_LETTERS_LEAST)
+        return word;
+    struct buf *joined = &scan->phraser->joined;
+    joined->len = 0;
+    buf_add(joined, word);
+    scan->at++;
+    buf_add(joined, take_letters(scan));
+    return buf_span(joined);
+}
+
 static void read_letters(struct scan *scan)
 {
     struct span word = take_letters(scan), rest = span_between(scan->at, scan->end);
@@ -135,8 +153,6 @@ static void read_letters(struct scan *scan)
     } else if (span_is(word, "μ") && span_is(small_letters_at(scan, rest.data), "g")) {
         scan->at++;
         word = SPAN("mcg");
-    } else if (span_is(word, "ug")) {
-        word = SPAN("mcg");
     } else if (word.len > 6 && span_starts_with(word, SPAN("non")) && is_english) {
         add_word(scan, SPAN("non"));
         word = span_skip(word, 3);
@@ -144,6 +160,8 @@ static void read_letters(struct scan *scan)
                span_choice((struct span){word.data, word.len - 1}, "i|ii|iii|iv") >= 0) {
         add_word(scan, (struct span){word.data, word.len - 1}); // "type IIb"
         word = span_skip(word, word.len - 1);
+    } else if (is_english) {
+        word = with_root(scan, word);
     }
     add_word(scan, word);
 }
@@ -156,20 +174,35 @@ static bool is_unit_at(const struct scan *scan, const char *at)
            span_choice(small_letters_at(scan, at), "g|mg|mcg|ug|kg|ml|l|mm|cm|iu|mmol|meq") >= 0;
 }
 
-// What a comma between digits is: a decimal point, a mark of thousands ('\0'), or else itself, as
-// in the locants of "3,7-dimethyl" and in "types 1,2".
-static char read_comma(const struct scan *scan, struct span before)
+// What stands between two runs of digits.
+enum separator {
+    ENDS_NUMBER, // as in the locants of "3,7-dimethyl" and in "types 1,2"
+    DECIMAL_POINT,
+    THOUSANDS
+};
+
+static enum separator separator_of(const struct scan *scan, uint32_t sign, struct span before,
+                                   struct span after)
 {
-    struct span after = span_between(scan->at + 1, scan->end);
     size_t digits = span_leading_digits(after);
     uint32_t next = peek(scan, after.data + digits);
-    if (span_is(before, "0"))
-        return '.';
-    if (scan->phraser->language.is_english && digits == 3)
-        return '\0';
-    if (scan->phraser->language.is_english)
-        return is_unit_at(scan, after.data + digits) ? '.' : ',';
-    return next == '-' || next == ',' ? ',' : '.';
+    bool is_english = scan->phraser->language.is_english;
+    bool may_group = digits == 3 && before.len && !span_is(before, "0");
+    if (!digits)
+        return ENDS_NUMBER;
+    if (sign == '.')
+        return may_group && !is_english ? THOUSANDS : DECIMAL_POINT;
+    if (sign == ' ') // "10 000", but not "omega 3 500 mg"
+        return may_group && after.data[0] == '0' ? THOUSANDS : ENDS_NUMBER;
+    if (sign == MIDDLE_DOT) // "0·5", but not "CuSO4·5H2O"
+        return scan->at - before.len != scan->word_end ? DECIMAL_POINT : ENDS_NUMBER;
+    if (sign != ',')
+        return ENDS_NUMBER;
+    if (is_english && may_group)
+        return THOUSANDS;
+    bool is_decimal =
+        is_english ? is_unit_at(scan, after.data + digits) : next != '-' && next != ',';
+    return is_decimal || span_is(before, "0") ? DECIMAL_POINT : ENDS_NUMBER;
 }
 
 // Folding writes "½" with a fraction slash. With a plain one, "1/2" may as well be a list.
@@ -190,18 +223,20 @@ static void read_number(struct scan *scan)
 {
     if (read_fraction(scan))
         return;
-    struct buf *number = &scan->phraser->number;
+    struct buf *number = &scan->phraser->joined;
     number->len = 0;
-    for (; scan->at < scan->end; scan->at++) {
-        char byte = *scan->at;
-        if (!is_ascii_digit(byte)) {
-            if ((byte != '.' && byte != ',') || !is_digit(peek(scan, scan->at + 1)))
-                break;
-            if (byte == ',' && (byte = read_comma(scan, buf_span(number))) == ',')
-                break;
+    for (const char *next = scan->at; next < scan->end; scan->at = next) {
+        uint32_t point = utf8_next(&next);
+        if (is_digit(point)) {
+            buf_add_char(number, (char)point);
+            continue;
         }
-        if (byte)
-            buf_add_char(number, byte);
+        enum separator separator =
+            separator_of(scan, point, buf_span(number), span_between(next, scan->end));
+        if (separator == ENDS_NUMBER)
+            break;
+        if (separator == DECIMAL_POINT)
+            buf_add_char(number, '.');
     }
     if (scan->end - scan->at >= 2 && span_choice((struct span){scan->at, 2}, "st|nd|rd|th") >= 0 &&
         !is_letter_or_digit(peek(scan, scan->at + 2)))
@@ -217,12 +252,24 @@ static bool is_suspended(const struct scan *scan, uint32_t next)
            span_choice(word, "and|or|to|und|oder|bzw|u|et|ou|en|of|och|og") >= 0;
 }
 
+// Whether markers with signs follow, as after the first hyphen of "CD4-CD25+" and "CD4-CD8-".
+static bool is_marker_at(const struct scan *scan, const char *at)
+{
+    const char *end = at, *limit = at + MIN(scan->end - at, MARKERS_BYTES_MOST);
+    while (end < limit && (is_small_letter(*end) || is_ascii_digit(*end) || *end == '-'))
+        end++;
+    return peek(scan, end) == '+' || (end[-1] == '-' && is_ascii_digit(end[-2]) &&
+                                      strchr(" )/,;", end < scan->end ? *end : ' '));
+}
+
 // A hyphen is a minus if it ends a word, starts a number, or is all of a bracket.
 static bool is_minus(const struct scan *scan, const char *hyphen, uint32_t next)
 {
     char before = (char)(hyphen > scan->start ? hyphen[-1] : ' ');
     if (before == ' ' || before == '(')
         return is_digit(next) || (before == '(' && next == ')');
+    if (is_ascii_digit(before) && next >= 'a' && next <= 'z')
+        return is_marker_at(scan, scan->at);
     if (next >= 0x80 || !strchr(" )/,;", (int)next))
         return false;
     return before == '/' || (hyphen == scan->word_end &&
@@ -249,15 +296,20 @@ static void read_punctuation(struct scan *scan)
 {
     const char *first = scan->at;
     uint32_t point = utf8_next(&scan->at), next = peek(scan, scan->at);
+    struct span sign = span_between(first, scan->at);
     bool is_ascii = point < 0x80;
+    int pair;
     if (point == '-' || point == MINUS_SIGN || (point >= 0x2010 && point <= 0x2013)) {
         if (is_minus(scan, first, next))
             add_word(scan, SPAN("-"));
     } else if (point == '\'' || point == PRIME || point == 0x2019) {
         read_apostrophe(scan, first, next);
+    } else if (!is_ascii && (pair = span_choice(sign, "±|≤|≥")) >= 0) {
+        add_word(scan, (struct span){&"+<>"[pair], 1}); // as they are typed in ASCII
+        add_word(scan, (struct span){&"-=="[pair], 1});
     } else if (is_ascii ? strchr("+#%&*<=>", (int)point) != NULL
-                        : point == 0xb1 || (point >= 0x2190 && point < 0x2300)) {
-        add_word(scan, span_between(first, scan->at)); // also ±, arrows and mathematical signs
+                        : point >= 0x2190 && point < 0x2300) {
+        add_word(scan, sign); // also arrows and mathematical signs
     } else if (is_ascii && strchr(",.;:()[]!?", (int)point)) {
         scan->after_break = true;
     }
@@ -335,7 +387,7 @@ void phraser_release(struct phraser *phraser)
     folder_release(&phraser->folder);
     buf_release(&phraser->unfolded);
     buf_release(&phraser->folded);
-    buf_release(&phraser->number);
+    buf_release(&phraser->joined);
     buf_release(&phraser->form);
     strtab_release(&phraser->seen);
     strtab_release(&phraser->spellings);

@@ -27,7 +27,7 @@ struct phraser {
     struct language language;
     struct stemmer *stemmer; // NULL if the language has none
     struct folder folder;
-    struct buf unfolded, folded, number, form;
+    struct buf unfolded, folded, joined, form;
     struct strtab seen, spellings;
     ARRAY(struct word_type) types;   // by word seen
     ARRAY(struct phrase_word) words; // of the last phrase

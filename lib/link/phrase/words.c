@@ -12,6 +12,15 @@ static const char *const NUMERALS[] = {
     "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth",
 };
 
+// Words whose form no rule gives.
+static const char *const SAME_AS[][2] = {
+    {"ug|microgram|micrograms", "mcg"},
+    {"milligram|milligrams", "mg"},
+    {"feet", "foot"},
+    {"teeth", "tooth"},
+    {"mice", "mouse"},
+};
+
 enum {
     GREEK_ALPHA = 0x3b1
 };
@@ -146,9 +155,13 @@ enum word_kind add_word_form(struct buf *out, struct span word, const struct lan
         add_value(out, word);
         return WORD_NUMBER;
     }
+    for (size_t i = 0; i < COUNT_OF(SAME_AS); i++)
+        if (span_choice(word, SAME_AS[i][0]) >= 0)
+            word = span_of(SAME_AS[i][1]);
     // The lists have only short words, and most words are long.
     if (word.len < 10) {
-        if (span_choice(word, language->negations) >= 0) {
+        if (span_choice(word, language->negations) >= 0 ||
+            span_choice(word, PREFIX_NEGATIONS) >= 0) {
             buf_add(out, SPAN("not"));
             return WORD_NEGATION;
         }
@@ -171,7 +184,7 @@ enum word_kind add_word_form(struct buf *out, struct span word, const struct lan
     else
         add_plain_spelling(out, word);
     struct span form = span_skip(buf_span(out), start);
-    if (is_one_letter(form))
+    if (is_one_letter(form) || (form.len <= 3 && span_choice(form, "mg|mcg|kg|ml") >= 0))
         return WORD_LETTER;
     if (language->is_english)
         make_singular(out, form);

@@ -4,12 +4,16 @@
 #include "base/buf.h"
 #include "link/phrase/language.h"
 
+// In any language, these negate just the word that follows.
+#define PREFIX_NEGATIONS "non|非|无|無|不|未"
+
 enum word_kind {
     WORD_PLAIN,
     WORD_NEGATION,
     // The next three are marks: short, but often all that tells two names apart.
     WORD_NUMBER,
-    WORD_LETTER, // one Latin letter, or a Greek one
+    WORD_LETTER, // one Latin letter, a Greek one, or a unit of doses, so that "mg" is a rival of
+                 // "g"
     WORD_SIGN,
     // The rest carry no meaning of their own.
     WORD_JOINING,

@@ -7,7 +7,8 @@
 
 enum {
     PARTS_MOST = 8,
-    COMPLETIONS_MOST = 10
+    CUTS_MOST = 16, // places in the last part where the end of a compound may start
+    COMPLETIONS_MOST = 10 + CUTS_MOST
 };
 
 struct list_parts {
@@ -20,6 +21,7 @@ struct list_parts split_list(struct span text, const struct language *language);
 // A part, after the start of the first part and before the end of the last. Either may be empty.
 struct completion {
     struct span start, part, end;
+    bool is_compound; // the end goes on the part's last word: "hypo- and hyperthyroidism"
 };
 
 // Every way to complete a part, from the longest to the bare part. Returns their number.

@@ -7,6 +7,7 @@ enum {
     VIEWS_MOST = SLOTS / 2,
     COVERED_BYTES_MOST = 62, // of a word, which with a space at each end fills 64 bits
     BYTE_CLASSES = 64,
+    LONG_ENDING_BYTES = 5,
     SHARED_START_LEAST = 4
 };
 
@@ -30,7 +31,9 @@ struct word_view {
     float weight;
     uint32_t bytes; // that can be covered
     uint32_t first_link, link_count;
-    uint64_t same; // a bit for each of the reading's words that it matches
+    // For their order: a bit for each of the reading's words that it matches, or else resembles, as
+    // "chloro" does "chlorophenol".
+    uint64_t same;
 };
 
 struct word_matcher {
@@ -122,6 +125,19 @@ static bool has_letters(enum word_kind kind)
     return kind == WORD_PLAIN || kind == WORD_LETTER;
 }
 
+// With a long ending, the stemmer may take the root too: "postoperative" becomes "postop".
+static bool is_opposed(const struct lexicon *lexicon, const struct read_word *word, uint32_t form,
+                       struct span stem, bool stems_overlap)
+{
+    if (stems_overlap)
+        return are_opposites(lexicon, word->stem_text, stem);
+    if (word->form_text.len < word->stem_text.len + LONG_ENDING_BYTES)
+        return false;
+    struct span other = flat_key(&lexicon->forms, form);
+    return span_ends_with(other, span_skip(word->form_text, word->stem_text.len)) &&
+           are_opposites(lexicon, word->form_text, other);
+}
+
 static struct word_link link_words(const struct word_matcher *matcher, size_t place, uint32_t form,
                                    struct form_facts facts, struct span stem)
 {
@@ -137,11 +153,10 @@ static struct word_link link_words(const struct word_matcher *matcher, size_t pl
     if (!has_letters(word->kind) || !has_letters(facts.kind))
         return link;
     find_cover(&link, matcher->places[place], covered_bytes(word->stem_text), stem);
-    if (link.covers_mention) {
-        if (link.likeness == 0 && are_opposites(matcher->lexicon, word->stem_text, stem))
-            return (struct word_link){.word = link.word, .is_opposite = true};
+    if (link.likeness == 0 && is_opposed(matcher->lexicon, word, form, stem, link.covers_mention))
+        return (struct word_link){.word = link.word, .is_opposite = true};
+    if (link.covers_mention)
         link.likeness = MAX(link.likeness, start_likeness(word->stem_text, stem));
-    }
     enum slip slip = word->is_strange
                          ? slip_between(word->form_text, flat_key(&matcher->lexicon->forms, form))
                          : NO_SLIP;
@@ -166,12 +181,16 @@ static const struct word_view *view_of(struct word_matcher *matcher, uint32_t fo
         .bytes = (uint32_t)covered_bytes(stem),
         .first_link = (uint32_t)matcher->links.len,
     };
+    uint64_t related = 0;
     for (size_t place = 0; place < matcher->reading->count; place++) {
         struct word_link link = link_words(matcher, place, form, facts, stem);
         if (link.likeness > 0 || link.covers_mention || link.is_opposite)
             ARRAY_PUSH(matcher->links, link);
         view.same |= (uint64_t)(link.likeness >= MATCHED) << place;
+        related |= (uint64_t)(link.likeness > 0) << place;
     }
+    if (!view.same && view.kind == WORD_PLAIN)
+        view.same = related;
     view.link_count = (uint32_t)matcher->links.len - view.first_link;
     matcher->views[matcher->view_count] = view;
     matcher->slots[slot % SLOTS] = (uint16_t)++matcher->view_count;
@@ -277,7 +296,7 @@ static void add_up(struct word_match *match, const struct alignment *sides)
     match->lacks_mark = lacked & MARKS;
     match->adds_mark = added & MARKS;
     match->other_mark = lacked & added & MARKS;
-    match->other_word = lacked & added & PLAIN_WORDS;
+    match->other_word = lacked && added && (lacked | added) & PLAIN_WORDS;
 }
 
 // The longest common subsequence, a word at a time with a bit for each word of the reading
@@ -300,16 +319,19 @@ static uint8_t shared_words(struct subsequence common)
     return (uint8_t)MIN((unsigned)__builtin_popcountll(common.in_mention), common.in_phrase);
 }
 
-// Marks and joining words belong to the words beside them. One has moved if the mention has it
-// beside neither of its neighbours here; a neighbour that occurs twice, as "mg" may, tells nothing.
+// Marks and joining words belong to the words beside them, and a sign to the one before it. One has
+// moved if the mention has it beside neither of its neighbours here. A neighbour that occurs twice,
+// as "mg" may, counts only if the other tells nothing.
 static bool has_moved(const struct alignment *sides, size_t j)
 {
     uint64_t same = sides->views[j]->same;
     uint64_t before = j > 0 ? sides->views[j - 1]->same : 0;
     uint64_t after = j + 1 < sides->tokens.len ? sides->views[j + 1]->same : 0;
-    before = before & (before - 1) ? 0 : before;
-    after = after & (after - 1) ? 0 : after;
-    return same && !(same & (before << 1 | after >> 1));
+    if (before && sides->views[j]->kind == WORD_SIGN)
+        after = 0;
+    uint64_t beside =
+        (before & (before - 1) ? 0 : before << 1) | (after & (after - 1) ? 0 : after >> 1);
+    return same && !(same & (beside ? beside : before << 1 | after >> 1));
 }
 
 // "lung to liver" for "liver to lung".
