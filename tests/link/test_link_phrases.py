@@ -160,6 +160,12 @@ def test_the_answers_are_just_these_names(mention, names, language):
     assert sorted(name for _, _, name in found) == sorted(wanted)
 
 
+def test_known_mentions_of_one_order_do_not_take_the_other():
+    write("terms", ["A\tleft to right shunt", "B\tright to left shunt", "C\tgout"])
+    write("known", [f"d{number}\tA\tleft to right shunt" for number in range(5)])
+    assert winner(answers("terms", ["right-left shunt"], "--known known")[0]) == "B"
+
+
 def test_opposed_prefixes_are_learnt():
     roots = ["rotation", "version", "flexion", "cardia", "gyration"]
     shown = [f"{side}{root}\t{side}{root}" for root in roots for side in ("levo", "dextro")]

@@ -242,7 +242,7 @@ void evidence_add_bag(struct evidence *evidence, uint32_t bag, float cosine)
             continue;
         struct row_notes *notes = notes_of(evidence, row);
         bool is_name = !found->entry->sources;
-        keep_if_closest(row, notes, found, cosine, is_name && fit_of(found) < best_fit);
+        keep_if_closest(row, notes, found, cosine, fit_of(found) < best_fit);
         notes->matched |= found->match.mention_matched;
         raise_to(&row->features[FEATURE_COSINE], cosine);
         if (is_name)
