@@ -68,7 +68,9 @@ def found(names, text):
         ("RF|RF syndrome", "Radio frequency (RF). RF syndrome", "RF syndrome"),
         ("ataxia telangiectasia", "ataxia-telangiectasia (A-T), A-T", None),
         ("renal failure", "RF (renal failure) or RF", "RF|renal failure|RF"),
-        ("mucoviscidosis", "mucoviscidosis (CF), CF", "mucoviscidosis|CF|CF"),
+        ("Cowden disease", "Cowden disease (CS), CS, non-CS", "Cowden disease|CS|CS"),
+        ("diabetes|vitamin D", "diabetes (SD), vitamin D (IU), SD", "diabetes|vitamin D"),
+        ("heart failure", "heart failure (HR 1.2)", "heart failure"),
         ("cancer|CA", "cancer antigen (CA)", "cancer"),
         ("WT1|Wilms tumor", "The Wilms tumor suppressor (WT1). WT1", "Wilms tumor"),
         # Folding that changes lengths, and scripts without spaces.

@@ -123,8 +123,7 @@ static inline bool is_inside_number(const struct raw_tokens *tokens, const struc
     return (sign == '.' || sign == ',') && is_ascii_digit(text[token->start - 1]);
 }
 
-// What stands before a name may make it another: "0.5 mg", "non-Hodgkin lymphoma".
-static bool is_rest_of_word(const struct name_reader *reader, uint32_t first)
+bool is_rest_of_word(const struct name_reader *reader, uint32_t first)
 {
     const struct raw_tokens *tokens = &reader->tokens;
     if (first && is_inside_number(tokens, &tokens->items[first - 1]))

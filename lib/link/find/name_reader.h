@@ -45,6 +45,9 @@ void name_reader_release(struct name_reader *reader);
 struct span plain_word(struct name_reader *reader, uint32_t spelling);
 // The words end to end, in their own case. They last as long.
 struct span cased_letters(struct name_reader *reader, struct token_range range);
+// Whether what stands before the token makes a name there another: "0.5 mg", "non-Hodgkin
+// lymphoma".
+bool is_rest_of_word(const struct name_reader *reader, uint32_t first);
 // Whether the token is a hyphen that may count as nothing, as in "auto-immune" but not "1-2".
 bool may_close_up(const struct name_reader *reader, uint32_t at);
 

@@ -74,7 +74,8 @@ static void choose_mentions(struct name_search *search)
         struct token_range winner = is_name ? name : use;
         if (winner.first >= taken) {
             taken = winner.last;
-            if (is_name || search->stands_for_name.items[uses[next_use].abbreviation])
+            if (is_name || (search->stands_for_name.items[uses[next_use].abbreviation] &&
+                            !is_rest_of_word(&search->reader, use.first)))
                 ARRAY_PUSH(search->mentions, winner);
         }
         next_name += is_name;

@@ -157,12 +157,14 @@ static struct span words_from(const struct clause *clause, const char *first)
 // For a short form whose letters are not all there: the longer of the name that ends here, as in
 // "mucoviscidosis (CF)", and the words that lack one inner letter: "anterior infarction (ANT-MI)".
 static struct span loose_long_form(struct long_form_finder *finder, const struct letters *letters,
-                                   const struct clause *clause, struct span name)
+                                   const struct clause *clause, struct span name,
+                                   bool needs_initial)
 {
     // A name that lacks even the first letter is more likely followed by its gene or a source.
     struct span longest = {0};
     for (size_t i = 0; i < name.len && !longest.len; i++)
-        if (is_letter(finder, name.data + i, letters->each[0]))
+        if (is_letter(finder, name.data + i, letters->each[0]) &&
+            !(needs_initial && follows_a_letter(name, name.data + i)))
             longest = name;
     for (size_t i = 1; letters->count >= NEAR_LETTERS_LEAST && i + 1 < letters->count; i++) {
         bool is_digit = letters->each[i] <= '9'; // a number is never left out
@@ -200,12 +202,14 @@ struct span find_long_form(struct long_form_finder *finder, struct span short_fo
     if (is_ascii_digit(short_form.data[short_form.len - 1])) {
         while (letters.count > 2 && letters.each[letters.count - 1] <= '9')
             letters.count--;
-        return names->ignores_numbers
+        return names->finds_mentions && !span_find(short_form, ' ') // as in "HR 1.2"
+
                    ? words_from(&clause, match_letters(finder, &letters, window, 0))
                    : words;
     }
     clause_read(&wide_clause, before, NAME_WORDS_MOST);
-    return loose_long_form(finder, &letters, &clause, names->longest(names->context, &wide_clause));
+    return loose_long_form(finder, &letters, &clause, names->longest(names->context, &wide_clause),
+                           names->finds_mentions);
 }
 
 void long_form_finder_release(struct long_form_finder *finder)

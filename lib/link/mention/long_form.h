@@ -30,7 +30,9 @@ struct name_lookup {
     // The longest name that ends where the clause does, or nothing.
     struct span (*longest)(void *context, const struct clause *clause);
     void *context;
-    bool ignores_numbers; // a short form's last digits need not be in its long form
+    // Nobody has said that the short form is a mention. Its last digits need not be in the long
+    // form, but "diabetes (SD)" defines nothing: its first letter must start a word.
+    bool finds_mentions;
 };
 
 // Scratch memory, one for each thread; ready when zeroed.
