@@ -16,8 +16,8 @@ test-sanitize:
 
 # A tool that fails exits without joining its threads. The reference data is too slow here.
 test-threads:
-	TSAN_OPTIONS=report_thread_leaks=0 LEXPIPE_DATA=absent \
-	$(MAKE) test BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' LEXPIPE_VARIANT=sanitize
+	TSAN_OPTIONS=report_thread_leaks=0:atexit_sleep_ms=0 LEXPIPE_DATA=absent \
+	$(MAKE) test BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' LEXPIPE_VARIANT=threads
 
 # Runs the AVX-512 kernels on a CPU that has only AVX2, with SIMDe standing in for the intrinsics.
 test-avx512:

@@ -3,6 +3,7 @@
 import contextlib
 import fcntl
 import functools
+import itertools
 import os
 import subprocess
 import termios
@@ -18,7 +19,7 @@ BIN = BUILD / "bin"
 DATA = Path(os.environ.get("LEXPIPE_DATA", ROOT.parent / "shared" / "data"))
 EXAMPLE_DATA = ROOT / "examples" / "data"
 TOOLS = sorted(path.stem for path in (ROOT / "cmd").glob("*.c"))
-# "sanitize" or "emulated": such a build is slow, and can't run under a cap on memory.
+# "sanitize", "threads" or "emulated": such a build is slow, and can't run under a cap on memory.
 VARIANT = os.environ.get("LEXPIPE_VARIANT", "")
 ENV = {**os.environ, "PATH": f"{BIN}:{os.environ['PATH']}", "MAKEFLAGS": ""}
 
@@ -74,11 +75,15 @@ def cpu_paths():
 
 
 def run_everywhere(command, stdin=b"", **options):
-    """Runs on every CPU path and with {j} as 1, 2 and 7 threads; all must give the same bytes."""
+    """Runs on every CPU path and with {j} as 1, 2 and 7 threads; all must give the same bytes.
+
+    The plain build tries each pair of those. A slow one tries each path and each number once.
+    """
+    paths, counts = cpu_paths(), (1, 2, 7)
+    pairs = zip(itertools.cycle(paths), counts) if VARIANT else itertools.product(paths, counts)
     results = [
         run(command.replace("{j}", f"-j{threads}"), stdin, env={"LEXPIPE_CPU": path}, **options)
-        for path in cpu_paths()
-        for threads in (1, 2, 7)
+        for path, threads in pairs
     ]
     for other in results[1:]:
         assert other.stdout == results[0].stdout

@@ -9,6 +9,7 @@ from harness import BUILD, ROOT, TOOLS, VARIANT, fails, run
 
 pytestmark = pytest.mark.skipif(bool(VARIANT), reason="only the plain build is installed")
 MAKE = f"make -s -C {ROOT} BUILD={os.path.relpath(BUILD, ROOT)}"
+VERSION = re.search(r"^VERSION = (.+)", (ROOT / "Makefile").read_text(), re.M)[1]
 
 
 def installed(prefix):
@@ -81,7 +82,7 @@ def test_completion(line, completions):
 
 
 def test_tarball_holds_all_that_the_build_needs():
-    run(f"{MAKE} dist && tar -xf {BUILD}/lexpipe-*.tar.gz")
+    run(f"{MAKE} dist && tar -xf {BUILD}/lexpipe-{VERSION}.tar.gz")
     plan = run("make -n -C lexpipe-* install").out
     assert all(f"build/bin/{tool} " in plan for tool in TOOLS)
     assert not list(Path().glob("lexpipe-*/build"))
@@ -90,7 +91,7 @@ def test_tarball_holds_all_that_the_build_needs():
 def test_debian_package():
     if run("command -v dpkg-shlibdeps", status=None).returncode:
         pytest.skip("dpkg-dev is absent")
-    run(f"{MAKE} deb && dpkg -x {BUILD}/lexpipe_*.deb root")
-    depends = set(re.findall(r"[a-z][\w.]+", run(f"dpkg -f {BUILD}/lexpipe_*.deb Depends").out))
+    run(f"{MAKE} deb && dpkg -x {BUILD}/lexpipe_{VERSION}_*.deb root")
+    depends = set(re.findall(r"[a-z][\w.]+", run(f"dpkg -f {BUILD}/lexpipe_{VERSION}_*.deb Depends").out))
     assert {"libc6", "libcsv3", "libisal2", "libstemmer0d", "libutf8proc2", "zlib1g"} <= depends
     assert run("lexpipe tokenize", "A", env=installed("root/usr")).out == "a\n"

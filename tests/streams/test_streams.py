@@ -123,6 +123,12 @@ def test_the_marks_byte_in_text_is_a_control_character():
     assert run("tokenize", "\x18a b\nc\x18d\n").out == "a b\nc d\n"
 
 
+signals = pytest.mark.skipif(
+    VARIANT == "threads", reason="ThreadSanitizer holds signals back from a thread that waits"
+)
+
+
+@signals
 @pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 @pytest.mark.parametrize("lines", [1, 400000])
 def test_a_stopped_tool_fails_the_next(stop, lines):
@@ -142,6 +148,7 @@ def test_a_stopped_tool_fails_the_next(stop, lines):
     fails("tokenize > /dev/null", "earlier tool failed: tokenize: stopped", stdin=written)
 
 
+@signals
 def test_a_stopped_tool_leaves_no_temporary_file():
     Path("names").write_text("".join(f"name {i}\n" for i in range(50000)))
     for _ in range(20):  # until the signal comes while the index is being written
