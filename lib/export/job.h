@@ -1,7 +1,7 @@
 // What from-tsv asks of an exporter, and the exporters.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 
 struct export_job {
     struct stream input;

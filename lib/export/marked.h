@@ -4,7 +4,7 @@
 #include "base/groups.h"
 #include "base/pool.h"
 #include "base/strtab.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 struct marked_document {
     struct place at;

@@ -3,8 +3,8 @@
 #include "import/job.h"
 #include "import/json_scan.h"
 #include "import/rows.h"
+#include "input/topic_words.h"
 #include "io/output.h"
-#include "io/topic_words.h"
 
 struct topic_row {
     int64_t number;

@@ -1,8 +1,8 @@
 // CSV as programs and spreadsheets write it.
 #include "import/columns.h"
 #include "import/rows.h"
-#include "io/column_plan.h"
-#include "io/csv_table.h"
+#include "input/column_plan.h"
+#include "input/csv_table.h"
 #include "io/output.h"
 
 static void find_columns(const struct csv_head *head, const struct wanted_columns *columns,

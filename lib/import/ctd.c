@@ -3,7 +3,7 @@
 #include "import/hierarchy.h"
 #include "import/job.h"
 #include "import/rows.h"
-#include "io/csv_row.h"
+#include "input/csv_row.h"
 #include "io/output.h"
 
 enum role {

@@ -3,9 +3,9 @@
 #include "base/strtab.h"
 #include "import/job.h"
 #include "import/rows.h"
+#include "input/python_string.h"
+#include "input/topic_words.h"
 #include "io/output.h"
-#include "io/python_string.h"
-#include "io/topic_words.h"
 
 struct printout {
     struct place at;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 // A format sees only the options that its row in formats.c takes; the rest keep their defaults.
 struct import_job {

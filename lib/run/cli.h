@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 enum option_type {
     OPTION_IS_FLAG,   // bool

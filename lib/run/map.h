@@ -3,7 +3,7 @@
 // each batch is answered at once, so a tool works as a coprocess.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 
 struct batch {
     struct chunk chunk;

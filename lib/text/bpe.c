@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 #define SPACE_MARK SPAN("▁")
 #define WORD_END SPAN("</w>")

@@ -1,7 +1,7 @@
 #include "text/stem_map.h"
 
+#include "input/reader.h"
 #include "io/output.h"
-#include "io/reader.h"
 #include "text/stem.h"
 
 enum {

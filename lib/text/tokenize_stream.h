@@ -1,7 +1,7 @@
 // The tokenize tool: a stream's texts become tokens, line for line.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 #include "text/tokenizer.h"
 
 struct tokenize_job {

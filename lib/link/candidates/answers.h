@@ -4,7 +4,7 @@
 
 #include "base/number.h"
 #include "base/topk.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 struct mention_job {
     struct stream mentions;

@@ -1,8 +1,8 @@
 // The candidate row: mention's fields⇥rank⇥score⇥ids⇥name.
 #pragma once
 
-#include "io/ranked.h"
-#include "io/reader.h"
+#include "input/ranked.h"
+#include "input/reader.h"
 
 enum {
     CANDIDATE_FIELDS = 4
@@ -11,7 +11,7 @@ enum {
 // A candidate after the first is an answer too from this score on, as a composite's parts are.
 #define ANSWER_SCORE_LEAST 0.5
 
-// For the writers of io/ranked.h.
+// For the writers of input/ranked.h.
 #define CANDIDATE_COLUMNS "ids\tname"
 
 struct candidate {

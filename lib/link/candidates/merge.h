@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 // In the order of MERGE_METHOD_CHOICES.
 enum merge_method {

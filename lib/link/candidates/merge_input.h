@@ -1,7 +1,7 @@
 // Candidate streams for the same mentions, read side by side.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 
 // The lists of some mentions. Ready when zeroed.
 struct mention_lists {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "io/reader.h"
+#include "input/reader.h"
 #include "link/mention/gold.h"
 
 struct coverage_options {

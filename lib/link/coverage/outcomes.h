@@ -1,7 +1,7 @@
 // Boils a candidate stream down to one outcome for each mention, on all threads.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 #include "link/mention/gold.h"
 
 // What became of a mention.

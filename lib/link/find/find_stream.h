@@ -1,7 +1,7 @@
 // Documents in, a row or more for each of their mentions out: find-mentions, and link-text's frame.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 #include "link/terms/terminology.h"
 
 // Writes rows in place of the mentions' own. All but `start` and `finish` are called from any

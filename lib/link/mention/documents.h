@@ -1,7 +1,7 @@
 // The documents that mentions come from (--docs), with the abbreviations that each defines.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 #include "link/mention/abbreviations.h"
 
 struct document {

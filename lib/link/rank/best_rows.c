@@ -1,6 +1,6 @@
 #include "link/rank/best_rows.h"
 
-#include "io/ranked.h"
+#include "input/ranked.h"
 #include "link/candidates/candidates.h"
 #include "link/rank/link_worker.h"
 

@@ -1,7 +1,7 @@
 // What -d names: a terminology or word list, a TSV index, or a packed file.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 #include "link/terms/terminology.h"
 
 // Every packed file for -d is of this kind and holds the terminology, so any tool can use it.

@@ -1,6 +1,6 @@
 #include "topic/align/label_stream.h"
 
-#include "io/column_names.h"
+#include "input/column_names.h"
 #include "io/output.h"
 #include "run/map.h"
 #include "topic/align/label_match.h"

@@ -2,6 +2,6 @@
 #pragma once
 
 #include "base/number.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 void label_match_stream(struct stream stream, struct score_format format, size_t threads);

@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/strtab.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 struct follower {
     struct span word;

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/strtab.h"
-#include "io/reader.h"
+#include "input/reader.h"
 #include "topic/model/lead.h"
 #include "topic/model/prior.h"
 

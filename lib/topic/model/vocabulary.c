@@ -1,8 +1,8 @@
 #include "topic/model/vocabulary.h"
 
 #include "base/number.h"
-#include "io/python_string.h"
-#include "io/reader.h"
+#include "input/python_string.h"
+#include "input/reader.h"
 #include "topic/words/saved_object.h"
 
 enum {

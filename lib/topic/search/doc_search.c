@@ -1,7 +1,7 @@
 #include "topic/search/doc_search.h"
 
+#include "input/ranked.h"
 #include "io/output.h"
-#include "io/ranked.h"
 #include "run/map.h"
 #include "topic/search/bm25.h"
 #include "topic/search/hits.h"

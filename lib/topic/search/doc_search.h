@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 struct doc_search_job {
     struct stream topics, corpus;

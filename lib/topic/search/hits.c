@@ -1,6 +1,6 @@
 #include "topic/search/hits.h"
 
-#include "io/ranked.h"
+#include "input/ranked.h"
 
 static struct hit_row split_row(const struct record *record, struct span *rank)
 {

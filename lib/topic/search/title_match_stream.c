@@ -2,8 +2,8 @@
 
 #include <math.h>
 
+#include "input/topic_words.h"
 #include "io/output.h"
-#include "io/topic_words.h"
 #include "run/map.h"
 #include "topic/search/hits.h"
 #include "topic/search/title_match.h"

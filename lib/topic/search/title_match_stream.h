@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/number.h"
-#include "io/reader.h"
+#include "input/reader.h"
 #include "text/tokenizer.h"
 
 struct title_match_job {

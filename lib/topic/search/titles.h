@@ -1,7 +1,7 @@
 // The titles of documents.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 
 #define TITLE_NONE SIZE_MAX
 // A cause for unscored_add.

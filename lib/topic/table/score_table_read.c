@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/number.h"
-#include "io/topic_words.h"
+#include "input/topic_words.h"
 #include "topic/table/file_names.h"
 #include "topic/table/score_legend.h"
 

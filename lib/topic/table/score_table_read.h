@@ -1,7 +1,7 @@
 // Reads scored topics, and tells their labels from their scores.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 #include "topic/table/score_sheets.h"
 
 struct table_input {

@@ -1,7 +1,7 @@
 // One pass over a corpus on all threads, which hands each document's tokens to a stage.
 #pragma once
 
-#include "io/reader.h"
+#include "input/reader.h"
 #include "text/tokenizer.h"
 
 struct corpus_pass {

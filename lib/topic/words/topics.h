@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/strtab.h"
-#include "io/reader.h"
+#include "input/reader.h"
 
 enum {
     TOP_WORDS_DEFAULT = 10,

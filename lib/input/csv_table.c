@@ -1,6 +1,6 @@
-#include "io/csv_table.h"
+#include "input/csv_table.h"
 
-#include "io/sniff.h"
+#include "input/sniff.h"
 
 void csv_table_open(struct csv_table *table, struct lines *lines, const struct csv_rules *rules)
 {

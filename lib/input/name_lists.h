@@ -1,7 +1,7 @@
 // A terminology with a column of synonyms becomes a row for each name.
 #pragma once
 
-#include "io/column_plan.h"
+#include "input/column_plan.h"
 #include "io/lines.h"
 
 // The input gives the plan's columns. The plan must outlive the result.

@@ -1,11 +1,11 @@
-#include "io/table_form.h"
+#include "input/table_form.h"
 
 #include "base/number.h"
-#include "io/column_names.h"
-#include "io/csv_table.h"
-#include "io/name_lists.h"
-#include "io/sniff.h"
-#include "io/topic_rows.h"
+#include "input/column_names.h"
+#include "input/csv_table.h"
+#include "input/name_lists.h"
+#include "input/sniff.h"
+#include "input/topic_rows.h"
 
 enum {
     TITLES_MOST = 20

@@ -1,4 +1,4 @@
-#include "io/csv_row.h"
+#include "input/csv_row.h"
 
 #include <csv.h>
 

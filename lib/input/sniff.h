@@ -2,9 +2,9 @@
 // a title by its shape. Each looks at one line, so how a pipe delivers the rest can't matter.
 #pragma once
 
+#include "input/stream.h"
 #include "io/record.h"
 #include "io/source.h"
-#include "io/stream.h"
 
 // Fails on UTF-16, and on binary files that other options take.
 void sniff_source(struct source *source);

@@ -2,8 +2,8 @@
 // names, unless the user has picked them.
 #pragma once
 
+#include "input/stream.h"
 #include "io/record.h"
-#include "io/stream.h"
 
 // Empty when zeroed.
 struct column_plan {

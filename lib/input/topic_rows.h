@@ -2,7 +2,7 @@
 // lexpipe-streams(5) lists the forms.
 #pragma once
 
-#include "io/column_plan.h"
+#include "input/column_plan.h"
 #include "io/lines.h"
 
 // If the plan has picked the words' column, the input gives its columns. `numbered_header` names

@@ -1,4 +1,4 @@
-#include "io/ranked.h"
+#include "input/ranked.h"
 
 void ranked_add_header(struct buf *out, struct span query, const char *columns)
 {

@@ -1,9 +1,9 @@
 // Finds where a CSV table starts, what splits its cells, and whether its first row is a header.
 #pragma once
 
-#include "io/csv_row.h"
+#include "input/csv_row.h"
+#include "input/stream.h"
 #include "io/lines.h"
-#include "io/stream.h"
 
 struct csv_rules {
     enum stream_kind kind;

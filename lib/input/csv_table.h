@@ -1,7 +1,7 @@
 // The rows of a CSV table, checked against its first one.
 #pragma once
 
-#include "io/csv_head.h"
+#include "input/csv_head.h"
 
 struct csv_table {
     struct csv_head head;

@@ -1,8 +1,8 @@
-#include "io/sniff.h"
+#include "input/sniff.h"
 
 #include "base/number.h"
 #include "base/words.h"
-#include "io/column_names.h"
+#include "input/column_names.h"
 #include "io/packed.h"
 
 enum {

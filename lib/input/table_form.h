@@ -1,9 +1,9 @@
 // How one file holds a stream: its header, its columns, and the stages that rewrite it.
 #pragma once
 
-#include "io/column_plan.h"
+#include "input/column_plan.h"
+#include "input/stream.h"
 #include "io/lines.h"
-#include "io/stream.h"
 
 struct table_form {
     struct record names, first; // in the standard columns; with no fields if there is none

@@ -1,8 +1,8 @@
-#include "io/topic_grid.h"
+#include "input/topic_grid.h"
 
 #include "base/number.h"
-#include "io/column_names.h"
-#include "io/topic_words.h"
+#include "input/column_names.h"
+#include "input/topic_words.h"
 
 enum {
     WORD_CELLS_LEAST = 3 // fewer after a number may be a name and a topic of one word

@@ -1,7 +1,7 @@
-#include "io/column_plan.h"
+#include "input/column_plan.h"
 
 #include "base/number.h"
-#include "io/column_names.h"
+#include "input/column_names.h"
 
 #define NO_COLUMN SIZE_MAX
 

@@ -1,7 +1,7 @@
-#include "io/topic_words.h"
+#include "input/topic_words.h"
 
 #include "base/unicode.h"
-#include "io/python_string.h"
+#include "input/python_string.h"
 #include "io/record.h"
 
 // In "1,000 dollars" and "2,4-d" a comma is part of a word.

@@ -1,8 +1,8 @@
-#include "io/reader.h"
+#include "input/reader.h"
 
+#include "input/sniff.h"
+#include "input/table_form.h"
 #include "io/output.h"
-#include "io/sniff.h"
-#include "io/table_form.h"
 
 enum {
     NEXT_BYTES = 64 << 10

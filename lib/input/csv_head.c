@@ -1,10 +1,10 @@
-#include "io/csv_head.h"
+#include "input/csv_head.h"
 
 #include "base/number.h"
 #include "base/unicode.h"
-#include "io/column_names.h"
-#include "io/column_plan.h"
-#include "io/sniff.h"
+#include "input/column_names.h"
+#include "input/column_plan.h"
+#include "input/sniff.h"
 
 #define DELIMITERS "\t,;|"
 

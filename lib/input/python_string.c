@@ -1,4 +1,4 @@
-#include "io/python_string.h"
+#include "input/python_string.h"
 
 #include "base/unicode.h"
 

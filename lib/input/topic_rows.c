@@ -1,12 +1,12 @@
-#include "io/topic_rows.h"
+#include "input/topic_rows.h"
 
 #include "base/number.h"
 #include "base/unicode.h"
 #include "base/words.h"
-#include "io/column_names.h"
-#include "io/sniff.h"
-#include "io/topic_grid.h"
-#include "io/topic_words.h"
+#include "input/column_names.h"
+#include "input/sniff.h"
+#include "input/topic_grid.h"
+#include "input/topic_words.h"
 
 // Rows go out as they come, so that a scorer works as a coprocess. Those whose form only later
 // rows can tell are held back until they do.

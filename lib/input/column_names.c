@@ -1,4 +1,4 @@
-#include "io/column_names.h"
+#include "input/column_names.h"
 
 #include "base/number.h"
 

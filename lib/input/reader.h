@@ -2,8 +2,8 @@
 // settled by its name and first row, and its records come out in the stream's standard columns.
 #pragma once
 
+#include "input/stream.h"
 #include "io/lines.h"
-#include "io/stream.h"
 
 // Waits for the header and the first record.
 struct reader *reader_open(struct stream stream);

@@ -1,6 +1,6 @@
-#include "io/name_lists.h"
+#include "input/name_lists.h"
 
-#include "io/python_string.h"
+#include "input/python_string.h"
 
 static void add_name(struct span ids, struct span name, struct place at, struct lines *out)
 {
