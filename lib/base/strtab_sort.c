@@ -1,6 +1,6 @@
 #include "base/strtab_sort.h"
 
-struct entry {
+struct sort_key {
     uint64_t start; // the first bytes, as a number that sorts as they do
     uint32_t id;
 };
@@ -21,8 +21,8 @@ static uint64_t start_of(struct span key)
     return start;
 }
 
-static inline bool precedes(const struct strtab *table, const struct entry *a,
-                            const struct entry *b)
+static inline bool precedes(const struct strtab *table, const struct sort_key *a,
+                            const struct sort_key *b)
 {
     if (a->start == b->start)
         return span_compare(strtab_key(table, a->id), strtab_key(table, b->id)) < 0;
@@ -30,12 +30,12 @@ static inline bool precedes(const struct strtab *table, const struct entry *a,
 }
 
 // A merge sort, as qsort's calls and branches would take most of the time.
-static void merge_runs(const struct strtab *table, const struct entry *from, size_t count,
-                       size_t run, struct entry *to)
+static void merge_runs(const struct strtab *table, const struct sort_key *from, size_t count,
+                       size_t run, struct sort_key *to)
 {
     for (size_t start = 0; start < count; start += 2 * run) {
-        const struct entry *a = from + start, *a_end = from + MIN(start + run, count);
-        const struct entry *b = a_end, *b_end = from + MIN(start + 2 * run, count);
+        const struct sort_key *a = from + start, *a_end = from + MIN(start + run, count);
+        const struct sort_key *b = a_end, *b_end = from + MIN(start + 2 * run, count);
         while (a < a_end && b < b_end) {
             bool takes_b = precedes(table, b, a);
             *to++ = *(takes_b ? b : a);
@@ -52,11 +52,11 @@ static void merge_runs(const struct strtab *table, const struct entry *from, siz
 uint32_t *strtab_sorted_copy(const struct strtab *table, struct strtab *sorted)
 {
     size_t count = table->count;
-    struct entry *both = NEW_ARRAY(struct entry, 2 * count), *entries = both;
+    struct sort_key *both = NEW_ARRAY(struct sort_key, 2 * count), *entries = both;
     for (uint32_t id = 0; id < count; id++)
-        entries[id] = (struct entry){start_of(strtab_key(table, id)), id};
+        entries[id] = (struct sort_key){start_of(strtab_key(table, id)), id};
     for (size_t run = 1; run < count; run *= 2) {
-        struct entry *merged = entries == both ? both + count : both;
+        struct sort_key *merged = entries == both ? both + count : both;
         merge_runs(table, entries, count, run, merged);
         entries = merged;
     }

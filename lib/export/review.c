@@ -12,7 +12,7 @@ enum {
     TASK_DOCUMENTS = 32
 };
 
-struct entry {
+struct shown_entry {
     enum verdict verdict;
     size_t mentions;
 };
@@ -32,7 +32,7 @@ struct open_marks {
 struct review_worker {
     struct verdicts verdicts;
     struct strtab entry_html;
-    ARRAY(struct entry) entries;
+    ARRAY(struct shown_entry) entries;
     ARRAY(struct mark) marks;
     struct open_marks found, missed;
     struct buf html;
@@ -56,7 +56,7 @@ static void gather_entries(const struct review *review, struct review_worker *wo
         review_add_entry(&worker->html, &review->marked, &review->names, judged, at);
         uint32_t entry = strtab_add(&worker->entry_html, buf_span(&worker->html));
         if (entry == worker->entries.len)
-            ARRAY_PUSH(worker->entries, (struct entry){judged->verdict, 0});
+            ARRAY_PUSH(worker->entries, (struct shown_entry){judged->verdict, 0});
         worker->entries.items[entry].mentions++;
         ARRAY_PUSH(worker->marks, (struct mark){judged, entry});
     }
@@ -139,7 +139,7 @@ static void add_document(struct buf *out, const struct review *review, struct re
     add_text(out, &review->marked, worker, document->text);
     buf_add(out, SPAN("</p></div>\n<ul>\n"));
     for (uint32_t i = 0; i < worker->entries.len; i++) {
-        const struct entry *entry = &worker->entries.items[i];
+        const struct shown_entry *entry = &worker->entries.items[i];
         buf_printf(out, "<li class=\"%s\" data-e=\"%u\">", verdict_names[entry->verdict].class, i);
         if (entry->mentions > 1)
             buf_printf(out, "<small>&times;%zu</small>", entry->mentions);

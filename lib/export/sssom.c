@@ -13,7 +13,7 @@
 #define OBO_PREFIXES \
     "CHEBI|CL|DOID|ENVO|FOODON|GO|HP|MONDO|MP|NCBITaxon|NCIT|PATO|PR|SO|SYMP|UBERON"
 
-struct mapping {
+struct sssom_row {
     double confidence; // the highest that it was given
     bool is_whole;     // at least once the mention's only answer, and not a part of a composite
 };
@@ -23,7 +23,7 @@ struct sssom {
     size_t subject_field;
     struct strtab prefixes;
     struct strtab pairs; // the subject's two cells, a newline, and the object's two
-    ARRAY(struct mapping) mappings;
+    ARRAY(struct sssom_row) mappings;
     ARRAY(uint32_t) answers; // of the current mention
     struct buf pair;
 };
@@ -72,7 +72,7 @@ static void add_answer(struct sssom *sssom, const struct record *record,
     cell_add(&sssom->pair, "", candidate->name, "#\r");
     uint32_t number = strtab_add(&sssom->pairs, buf_span(&sssom->pair));
     if (number == sssom->mappings.len)
-        ARRAY_PUSH(sssom->mappings, (struct mapping){0});
+        ARRAY_PUSH(sssom->mappings, (struct sssom_row){0});
     double *confidence = &sssom->mappings.items[number].confidence;
     *confidence = MAX(*confidence, MIN(candidate_score(candidate, record->at), 1));
     ARRAY_PUSH(sssom->answers, number);
@@ -179,7 +179,7 @@ static void write_mappings(const struct sssom *sssom)
                "mapping_justification%s\tconfidence\n",
                are_literals ? "" : "subject_id\t", are_literals ? "\tsubject_type" : "");
     for (uint32_t i = 0; i < sssom->pairs.count; i++, output_rows_done()) {
-        const struct mapping *mapping = &sssom->mappings.items[i];
+        const struct sssom_row *mapping = &sssom->mappings.items[i];
         struct span subject = strtab_key(&sssom->pairs, i), object = span_cut_last(&subject, '\n');
         buf_add_field(out, subject, '\t');
         buf_add(out, mapping->is_whole ? SPAN("skos:exactMatch\t") : SPAN("skos:relatedMatch\t"));

@@ -11,7 +11,7 @@ struct topic_row {
     struct buf row;
 };
 
-struct topic_rows {
+struct bertopic_rows {
     struct topic_row *items;
     size_t len, capacity;
 };
@@ -28,7 +28,7 @@ static bool read_entry(struct json_scan *scan, struct buf *word)
 }
 
 // False, with the value not taken, unless the member is a topic's number and a list.
-static bool read_topic(struct json_scan *scan, struct span key, struct topic_rows *topics)
+static bool read_topic(struct json_scan *scan, struct span key, struct bertopic_rows *topics)
 {
     uint64_t number = 0;
     bool is_outlier = span_is(key, "-1");
@@ -55,7 +55,7 @@ static _Noreturn void fail_no_topics(const struct json_scan *scan)
             "is this BERTopic's topics.json?");
 }
 
-static void read_topics(struct json_scan *scan, struct topic_rows *topics)
+static void read_topics(struct json_scan *scan, struct bertopic_rows *topics)
 {
     if (!json_enter(scan, '{')) {
         json_skip(scan);
@@ -92,7 +92,7 @@ static void convert_file(const char *path, const struct import_job *job)
     else if (source_is_utf16(source))
         fail_at((struct place){source_name(source), 0}, "this is UTF-16; give --encoding UTF-16");
     struct json_scan scan = json_scan_adopt(source);
-    struct topic_rows topics = {0};
+    struct bertopic_rows topics = {0};
     read_topics(&scan, &topics);
     // The keys of a JSON object may come in any order.
     qsort(topics.items, topics.len, sizeof *topics.items, compare_numbers);

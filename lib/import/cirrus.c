@@ -7,7 +7,7 @@
 #include "run/map.h"
 
 // What a thread has seen, and in the end what all have.
-struct tally {
+struct page_counts {
     bool any_page, any_article;
     struct place last_line;
     bool awaits_page; // that line is an index line
@@ -15,11 +15,11 @@ struct tally {
 
 struct cirrus {
     bool full_text;
-    struct tally tally;
+    struct page_counts tally;
 };
 
 struct cirrus_worker {
-    struct tally tally;
+    struct page_counts tally;
     struct json_object page;
     struct buf title, text;
 };
@@ -74,7 +74,7 @@ static void *start_worker(void *context)
 
 static void finish_worker(void *context, void *memory)
 {
-    struct tally *all = &((struct cirrus *)context)->tally;
+    struct page_counts *all = &((struct cirrus *)context)->tally;
     struct cirrus_worker *worker = memory;
     all->any_page |= worker->tally.any_page;
     all->any_article |= worker->tally.any_article;

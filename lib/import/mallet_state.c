@@ -4,7 +4,7 @@
 
 #include "import/model_files.h"
 
-struct cell {
+struct topic_count {
     uint32_t topic, word;
     uint64_t type_index; // MALLET's number for the word
     uint64_t count;
@@ -16,7 +16,7 @@ struct state {
     struct strtab words;
     uint64_t types;     // one more than the highest type index
     struct strtab keys; // the topic and word of each cell
-    ARRAY(struct cell) cells;
+    ARRAY(struct topic_count) cells;
     uint64_t document, next_position;
 };
 
@@ -44,12 +44,13 @@ static void read_header(struct state *state, struct reader *reader)
     state->beta = model_prior_value(beta, at);
 }
 
-static struct cell *cell_of(struct state *state, uint32_t topic, uint32_t word, uint64_t type_index)
+static struct topic_count *cell_of(struct state *state, uint32_t topic, uint32_t word,
+                                   uint64_t type_index)
 {
     uint32_t key[] = {topic, word};
     uint32_t id = strtab_add(&state->keys, (struct span){(const char *)key, sizeof key});
     if (id == state->cells.len)
-        ARRAY_PUSH(state->cells, (struct cell){topic, word, type_index, 0});
+        ARRAY_PUSH(state->cells, (struct topic_count){topic, word, type_index, 0});
     return &state->cells.items[id];
 }
 
@@ -115,7 +116,7 @@ static void count_token(struct state *state, const struct record *record)
 
 static int compare_cells(const void *a, const void *b)
 {
-    const struct cell *left = a, *right = b;
+    const struct topic_count *left = a, *right = b;
     if (left->topic != right->topic)
         return left->topic < right->topic ? -1 : 1;
     if (left->type_index != right->type_index)
@@ -126,7 +127,7 @@ static int compare_cells(const void *a, const void *b)
 static void write_model(struct state *state)
 {
     qsort(state->cells.items, state->cells.len, sizeof *state->cells.items, compare_cells);
-    const struct cell *cell = state->cells.items, *end = cell + state->cells.len;
+    const struct topic_count *cell = state->cells.items, *end = cell + state->cells.len;
     for (size_t topic = 0; topic < state->alpha.len; topic++) {
         model_write_parameter(topic, "default", &state->beta, 1);
         for (; cell < end && cell->topic == topic; cell++)

@@ -124,13 +124,13 @@ static inline uint32_t counter(const struct tally *tally, size_t depth, uint32_t
 }
 
 // A word with a bit for each of 64 names in turn.
-struct name_word {
+struct counter_word {
     uint64_t bits;
     uint32_t first_name;
 };
 
 // Writes those of a line's words that are not empty.
-static inline size_t order_line(const uint8_t *bits, uint32_t line, struct name_word *words)
+static inline size_t order_line(const uint8_t *bits, uint32_t line, struct counter_word *words)
 {
     size_t count = 0;
     vec_u8 vectors[LINE_VECTORS];
@@ -143,17 +143,17 @@ static inline size_t order_line(const uint8_t *bits, uint32_t line, struct name_
         UNROLLED
         for (int v = 0; v < LINE_VECTORS; v++)
             word |= vec_mask((vec_i8)((vec_u64)vectors[v] << (7 - bit)) < 0) << v * VEC_BYTES;
-        words[count] = (struct name_word){word, line * LINE_NAMES + bit * 64};
+        words[count] = (struct counter_word){word, line * LINE_NAMES + bit * 64};
         count += word != 0;
     }
     return count;
 }
 
 // Writing a fixed number of names, some of them spare, saves a mispredicted branch a word.
-static inline size_t list_words(const struct name_word *words, size_t count, uint32_t *names)
+static inline size_t list_words(const struct counter_word *words, size_t count, uint32_t *names)
 {
     size_t found = 0;
-    for (const struct name_word *word = words; word < words + count; word++) {
+    for (const struct counter_word *word = words; word < words + count; word++) {
         uint64_t bits = word->bits;
         uint32_t *out = names + found;
         found += (size_t)__builtin_popcountll(bits);
@@ -168,7 +168,7 @@ static inline size_t list_words(const struct name_word *words, size_t count, uin
 
 static size_t collect(const struct tally *tally, uint32_t *names, uint32_t *counts)
 {
-    struct name_word words[TILE_LINES * 8];
+    struct counter_word words[TILE_LINES * 8];
     size_t word_count = 0, depth = tally->depth;
     for (size_t i = 0; i < tally->live_count; i++) {
         uint32_t line = tally->live[i];
@@ -184,7 +184,7 @@ static size_t list_bitmap(const uint8_t *bitmap, size_t lines, uint32_t *names)
 {
     size_t found = 0;
     for (uint32_t line = 0; line < lines; line++, bitmap += LINE_BYTES) {
-        struct name_word words[8];
+        struct counter_word words[8];
         found += list_words(words, order_line(bitmap, line, words), names + found);
     }
     return found;

@@ -1,7 +1,7 @@
 // What the parts of learnt vectors hold, in memory and in a packed file alike.
 #pragma once
 
-#include "link/learn/learnt.h"
+#include <stdint.h>
 
 // Texts are the names, by their numbers, and then the distinct known mentions of each concept.
 // A cell is a cluster of concepts whose centres are stored together; a place is a position there.

@@ -13,6 +13,11 @@
 #include "link/vector/cells.h"
 #include "link/vector/dense_codes.h"
 
+enum {
+    // No scale or error can reach this, and below it the filter's integers can't overflow.
+    DENSE_SCALE_MOST = 8192
+};
+
 struct dense_block {
     double inverse_lengths[BLOCK_NAMES]; // 0 where there is no name, or the name has no vector
     uint32_t names[BLOCK_NAMES];
@@ -41,8 +46,9 @@ struct name_vectors {
     const void *context;
 };
 
-void dense_index_build(struct dense_index *index, const struct name_vectors *source,
-                       size_t threads);
+// All but the sections' data.
+struct dense_index dense_index_shape(uint32_t name_count, size_t dims, size_t blocks);
+size_t dense_tail_bytes(const struct dense_index *index);
 void dense_index_release(struct dense_index *index);
 
 enum {

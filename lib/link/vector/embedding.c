@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "link/vector/dense_build.h"
 #include "link/vector/dense_search.h"
 
 enum {

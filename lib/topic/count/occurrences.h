@@ -1,8 +1,9 @@
-// Where each word of a segment occurs, and in which windows. Private to segment.c.
+// Where each word of a segment occurs, and in which windows. Private to segment_count.c.
 #pragma once
 
 #include "topic/count/row_sum.h"
 #include "topic/count/segment.h"
+#include "topic/count/window.h"
 
 // Windows `from` up to `to`, numbered through the segment. Those of one word never overlap.
 struct window_range {

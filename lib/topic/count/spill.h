@@ -2,7 +2,7 @@
 // sorted run for each segment and window; words stay in memory.
 #pragma once
 
-#include "topic/count/segment.h"
+#include "topic/count/segment_count.h"
 
 struct spill *spill_new(const struct window_list *windows);
 void spill_free(struct spill *spill);

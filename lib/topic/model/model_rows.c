@@ -14,7 +14,7 @@ struct topic_stretch {
 };
 
 // A worker's unfinished stretch.
-struct gatherer {
+struct open_stretch {
     struct buf topic, weights, text, scratch;
 };
 
@@ -28,13 +28,13 @@ struct loading {
 static void *start(void *context)
 {
     (void)context;
-    return alloc_aligned(1, sizeof(struct gatherer));
+    return alloc_aligned(1, sizeof(struct open_stretch));
 }
 
 static void finish(void *context, void *scratch)
 {
     (void)context;
-    struct gatherer *gatherer = scratch;
+    struct open_stretch *gatherer = scratch;
     buf_release(&gatherer->topic);
     buf_release(&gatherer->weights);
     buf_release(&gatherer->text);
@@ -42,7 +42,7 @@ static void finish(void *context, void *scratch)
     free(gatherer);
 }
 
-static void end_stretch(struct gatherer *gatherer, struct place at, struct batch *batch)
+static void end_stretch(struct open_stretch *gatherer, struct place at, struct batch *batch)
 {
     if (!gatherer->text.len)
         return;
@@ -71,7 +71,7 @@ static bool is_same_name(const struct buf *known, struct span name)
 static void gather_batch(void *context, void *scratch, struct batch *batch)
 {
     const struct loading *loading = context;
-    struct gatherer *gatherer = scratch;
+    struct open_stretch *gatherer = scratch;
     struct model_line line;
     for (struct record record; chunk_next(&batch->chunk, &record);) {
         if (!model_line_parse(&record, loading->is_quoted, &gatherer->scratch, &line))
