@@ -131,6 +131,10 @@ def test_the_name_that_agrees_is_first(right, wrong, mention):
         ("ethanol", "methanol"),
         ("sodium nitrate", "sodium nitrite"),
         ("dopamine agonist", "dopamine antagonist"),
+        ("chest pain", "absence of chest pain"),
+        ("chest pain", "denies chest pain"),
+        ("absent tendon reflexes", "tendon reflexes"),
+        ("wheat flour", "wheat flour-free"),
         ("fracture of left femur", "fracture of right femur"),
     ],
 )

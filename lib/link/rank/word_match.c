@@ -401,6 +401,28 @@ static void find_denials(struct word_match *match, const struct alignment *sides
     match->negation = denied & ~agreed;
 }
 
+static bool is_one_bit(uint64_t bits)
+{
+    return bits && !(bits & (bits - 1));
+}
+
+// Words such as "absence" also make names ("absence seizure"), or have synonyms ("aplasia"). So one
+// denies only if it is all that the two sides differ by: "absence of fever" is not "fever".
+static bool differ_by_absence(const struct word_match *match, const struct alignment *sides,
+                              const struct lexicon *lexicon)
+{
+    const struct reading *reading = sides->reading;
+    uint64_t added = match->phrase_unmatched, lacked = 0;
+    for (size_t i = 0; i < reading->count; i++)
+        lacked |= (uint64_t)is_content(reading->words[i].kind) << i & ~match->mention_matched;
+    if (!lexicon->language.is_english || (added && lacked) || !is_one_bit(added | lacked))
+        return false;
+    int place = __builtin_ctzll(added | lacked);
+    struct span word = added ? flat_key(&lexicon->forms, sides->views[place]->form)
+                             : reading->words[place].form_text;
+    return span_choice(word, "absence|absent|lack|lacking|denies|denied|free") >= 0;
+}
+
 struct word_match match_words(struct word_matcher *matcher, struct group tokens)
 {
     struct word_match match = {0};
@@ -419,5 +441,6 @@ struct word_match match_words(struct word_matcher *matcher, struct group tokens)
     compare_order(&match, &sides);
     count_marks(&match, &sides);
     find_denials(&match, &sides);
+    match.negation |= differ_by_absence(&match, &sides, matcher->lexicon);
     return match;
 }
