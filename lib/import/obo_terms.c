@@ -45,7 +45,7 @@ static void add_exact_name(struct exact_names *exact, struct span row)
 static bool is_name_of_another(struct exact_names *exact, struct span row)
 {
     uint32_t key = strtab_find(&exact->keys, key_of(exact, row));
-    return key != STRTAB_NONE && !span_equal(exact->owner.items[key], first_id(row));
+    return key < exact->owner.len && !span_equal(exact->owner.items[key], first_id(row));
 }
 
 // A terminology has no scopes, so an inexact synonym would tie with the term that it really names.

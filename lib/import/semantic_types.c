@@ -43,7 +43,7 @@ void semantic_types_pick(const char *path, struct span wanted, struct strtab *co
         if (count < FIELDS || id.len < 2 || id.data[0] != 'T' || !is_ascii_digit(id.data[1]))
             fail_at(record.at, "not MRSTY.RRF, whose lines start CUI|T047|tree number|name");
         uint32_t type = strtab_add(&types, id);
-        if (type == is_wanted.len) {
+        if (type >= is_wanted.len) {
             bool by_id = find_in_list(wanted, id, unmet);
             ARRAY_PUSH(is_wanted, find_in_list(wanted, fields[TYPE_NAME], unmet) || by_id);
         }

@@ -138,7 +138,8 @@ static void cosines(const struct learnt_vector *one, const struct learnt_vector 
         vec_store(out + done, (vec_u8)(to_floats(whole) * scale));
     }
     for (; done < count; done++)
-        out[done] = (int16_t)(add_lanes(partial_dots(plain, others[done].codes)) - bias) * scale;
+        out[done] =
+            (float)(int16_t)(add_lanes(partial_dots(plain, others[done].codes)) - bias) * scale;
 }
 
 // Adds the positions of a part's true lanes to a list, and returns its new length.

@@ -92,6 +92,8 @@ def test_debian_package():
     if run("command -v dpkg-shlibdeps", status=None).returncode:
         pytest.skip("dpkg-dev is absent")
     run(f"{MAKE} deb && dpkg -x {BUILD}/lexpipe_{VERSION}_*.deb root")
-    depends = set(re.findall(r"[a-z][\w.]+", run(f"dpkg -f {BUILD}/lexpipe_{VERSION}_*.deb Depends").out))
+    depends = set(
+        re.findall(r"[a-z][\w.]+", run(f"dpkg -f {BUILD}/lexpipe_{VERSION}_*.deb Depends").out)
+    )
     assert {"libc6", "libcsv3", "libisal2", "libstemmer0d", "libutf8proc2", "zlib1g"} <= depends
     assert run("lexpipe tokenize", "A", env=installed("root/usr")).out == "a\n"

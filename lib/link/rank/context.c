@@ -70,7 +70,7 @@ static void keep_names(struct link_context *context, const struct lexicon *lexic
         if (bag == STRTAB_NONE)
             continue;
         uint32_t number = strtab_add(&bags, (struct span){(const char *)&bag, sizeof bag});
-        if (number == counts.len)
+        if (number >= counts.len)
             ARRAY_PUSH(counts, (struct hit){0, bag});
         counts.items[number].score++;
     }
