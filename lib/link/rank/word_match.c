@@ -420,7 +420,7 @@ static bool differ_by_absence(const struct word_match *match, const struct align
     int place = __builtin_ctzll(added | lacked);
     struct span word = added ? flat_key(&lexicon->forms, sides->views[place]->form)
                              : reading->words[place].form_text;
-    return span_choice(word, "absence|absent|lack|lacking|denies|denied|free") >= 0;
+    return span_choice(word, "absence|absent|lack|lacking|deny|denied|free") >= 0;
 }
 
 struct word_match match_words(struct word_matcher *matcher, struct group tokens)
