@@ -1,4 +1,4 @@
-"""The printed table, 78 columns wide so that it fits the manual."""
+"""The printed table."""
 
 from pipeline import Usage
 from row import Row

@@ -17,7 +17,7 @@ from rows.products import PRODUCTS
 GROUPS = {
     "main": coherence.ROWS + text.ROWS + likelihood.ROWS + linking.ROWS,
     "models": measures.ROWS + runs.ROWS,
-    "best": linking.BEST + training.ROWS,
+    "linker": training.ROWS,
     "mentions": mentions.ROWS,
     "threads": forms.THREADS
     + measures.THREADS

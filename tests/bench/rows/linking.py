@@ -102,7 +102,6 @@ INDEX = "ngram-index --gram 3 --pack -o %timed.pack @phrases.tsv"
 FEEDER = Job("cand-cos -d %medic.pack -k 64 @medic.queries")
 COVERAGE = "coverage -k 1,2,4,8,16,32,64 %cos.candidates"
 MERGE = "cand-merge %cos.candidates %skip.candidates"
-BEST_LINKER = "cand-best -d %ctd.tsv --docs %dev.docs --known %train.mentions %dev.mentions"
 
 ROWS = [
     against_simstring("medic", ".9", 20, 10_000),
@@ -143,4 +142,3 @@ ROWS = [
         label="cand-skip",
     ),
 ]
-BEST = [Row("best", Job(BEST_LINKER), simstring_index("medic"), 1)]
