@@ -2,7 +2,7 @@
 TESTS ?= tests
 FILES ?=
 PYTEST_FLAGS ?= -n auto --dist load
-SANITIZE = -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE = -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 
 test: all
 	@$(MAKE) --no-print-directory run-tests
@@ -17,7 +17,7 @@ test-sanitize:
 # A tool that fails exits without joining its threads. The reference data is too slow here.
 test-threads:
 	TSAN_OPTIONS=report_thread_leaks=0:atexit_sleep_ms=0 LEXPIPE_DATA=absent \
-	$(MAKE) test BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread' LEXPIPE_VARIANT=threads
+	$(MAKE) test BUILD=$(BUILD)/threads CFLAGS='-O2 -g1 -fsanitize=thread' LEXPIPE_VARIANT=threads
 
 # Runs the AVX-512 kernels on a CPU that has only AVX2, with SIMDe standing in for the intrinsics.
 test-avx512:

@@ -109,7 +109,8 @@ static struct span signs_after(const struct respeller *respeller, size_t token)
         return span_between(gap.data, end);
     while (end < span_end(gap) && (*end == '-' || *end == '_'))
         end++;
-    if (is_ascii_digit(gap.data[-1]))
+    struct span letters = respeller->raw.items[token].letters;
+    if (span_without_last_digits(letters).len < letters.len)
         end += *gap.data == '\'' ? 1 : span_starts_with(gap, SPAN("\u2032")) ? 3 : 0;
     return span_between(gap.data, end);
 }

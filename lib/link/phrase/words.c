@@ -7,8 +7,8 @@
 // so they only stand in for their numbers.
 static const char *const NUMERALS[] = {
     "i|ii|iii|iv|5|vi|vii|viii|ix|10|xi|xii|xiii|xiv|xv|xvi|xvii|xviii|xix|xx|xxi|xxii|xxiii|xxiv",
-    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|"
-    "sixteen|seventeen|eighteen|nineteen|twenty",
+    ("one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|"
+     "sixteen|seventeen|eighteen|nineteen|twenty"),
     "first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth",
 };
 

@@ -14,7 +14,7 @@ def count(window: str = "doc") -> str:
 
 
 def coherence(measure: str, window: str) -> str:
-    scorer = "umass" if window == "doc" else f"pmi -w {window}"
+    scorer = "umass" if measure == "u_mass" else f"pmi -w {window}"
     return f"{count(window)} | {scorer} {TOPICS} --measure {measure}"
 
 
