@@ -89,10 +89,10 @@ def test_a_terminology_of_several_tiles_equals_brute_force(measure):
         check(command, mentions, [cut_off(hits, measure, k, least) for hits in ranked])
 
 
-def check_bundles(section, searches, runner):
+def check_bundles(searches, runner):
     """A packed index has bundles, and a TSV one has none."""
     run("ngram-index --gram 3 --pack -o packed names && ngram-index -o plain packed")
-    assert section in Path("packed").read_bytes()[:4096]
+    assert b"bundle-rows" in Path("packed").read_bytes()[:4096]
     for options in searches:
         expected = run(f"cand-cos -d plain --digits 17 {options.format(j='')} mentions").out
         assert runner(f"cand-cos -d packed --digits 17 {options} mentions").out == expected
@@ -108,12 +108,12 @@ def test_bundles_change_no_result(words, letters):
     write_lines("names", names)
     write_lines("mentions", [misspelt(rng, name) for name in names[::-100]] + stems[:9])
     searches = ["{j} --min .5", "{j} --min .6 --measure dice -k 2"]
-    check_bundles(b"bundle-rows", searches, run_everywhere)
+    check_bundles(searches, run_everywhere)
 
 
-def test_a_large_index_is_bundled_for_every_measure():
+def test_bundles_serve_a_search_for_a_few_of_very_many():
     run("seq 7 37 9990000 > names; seq 5 333331 19990000 > mentions")
-    check_bundles(b"gram-rows", ["--weight tfidf", "--measure overlap -k 3", "--min .7"], run)
+    check_bundles(["-k 3", "--measure jaccard --per-concept"], run)
 
 
 @pytest.mark.parametrize(

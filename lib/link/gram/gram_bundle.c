@@ -74,24 +74,19 @@ void bundle_counter_init(struct bundle_counter *counter, const struct gram_index
         .row_bytes = BUNDLE_NAMES * gram_index_cell_bytes(index),
         .feature_mask = (uint32_t)(cells - 1),
         .units = NEW_ARRAY(uint8_t, cells),
-        .weights = NEW_ARRAY(double, cells),
     };
 }
 
 void bundle_counter_release(struct bundle_counter *counter)
 {
     free(counter->units);
-    free(counter->weights);
 }
 
 static void set_terms(struct bundle_counter *counter, const struct gram_term *terms, size_t count,
                       bool present)
 {
-    for (const struct gram_term *term = terms; term < terms + count; term++) {
+    for (const struct gram_term *term = terms; term < terms + count; term++)
         counter->units[term->feature + 1] = present ? (uint8_t)term->units : 0;
-        if (term->weight != 0)
-            counter->weights[term->feature + 1] = present ? term->weight : 0;
-    }
 }
 
 void bundle_counter_set(struct bundle_counter *counter, const struct gram_query *query)
@@ -147,16 +142,6 @@ unsigned bundle_count(const struct bundle_counter *counter, uint32_t bundle, uin
     struct span rows = rows_of(counter, bundle);
     return counter->row_bytes == NARROW_ROW_BYTES ? count_rows(counter, rows, need, counts, true)
                                                   : count_rows(counter, rows, need, counts, false);
-}
-
-double bundle_dot(const struct bundle_counter *counter, uint32_t name)
-{
-    struct span rows = rows_of(counter, name / BUNDLE_NAMES);
-    bool narrow = counter->row_bytes == NARROW_ROW_BYTES;
-    double dot = 0;
-    for (const char *row = rows.data; row < span_end(rows); row += counter->row_bytes)
-        dot += counter->weights[cell_of(counter, row, name % BUNDLE_NAMES, narrow)];
-    return dot;
 }
 
 void bundle_fetch_ahead(const struct bundle_counter *counter, const uint32_t *bundles, size_t at,

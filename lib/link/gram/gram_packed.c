@@ -120,6 +120,8 @@ void gram_packed_open(struct gram_index *index, const struct packed *file, const
     *index = (struct gram_index){.name_count = name_count};
     open_spec(&index->spec, file, prefix);
     if (has_part(file, prefix, ROWS)) {
+        if (weighted)
+            packed_fail(file, "bundles have no weights");
         index->slot_shift = BUNDLE_SHIFT;
         index->rows = section_of(file, prefix, ROWS);
         index->row_starts = section_of(file, prefix, ROW_STARTS);

@@ -159,26 +159,17 @@ static bool may_reach(const struct gram_searcher *searcher, uint32_t units, doub
     return units * query->unit_weight + query->shortfall >= least_dot_by_norm(searcher) * norm;
 }
 
-static double least_norm(const struct gram_index *index, uint32_t slot)
-{
-    size_t first = (size_t)slot << index->slot_shift;
-    double least = index->norms[first];
-    for (size_t i = 1; i < MIN(1U << index->slot_shift, index->name_count - first); i++)
-        least = MIN(least, index->norms[first + i]);
-    return least;
-}
-
-// The need went by the line's least norm, so most slots fall short by their own.
+// The need went by the line's least norm, so most names fall short by their own.
 static size_t drop_by_norm(struct gram_searcher *searcher, size_t count)
 {
     const struct gram_index *index = searcher->index;
     uint32_t *slots = searcher->slots, *counts = searcher->counts;
     for (size_t i = 0; i < count; i++)
-        __builtin_prefetch(&index->norms[slots[i] << index->slot_shift]);
+        __builtin_prefetch(&index->norms[slots[i]]);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = slots[kept] = slots[i], units = counts[kept] = counts[i];
-        kept += may_reach(searcher, units, least_norm(index, slot));
+        kept += may_reach(searcher, units, index->norms[slot]);
     }
     return kept;
 }
@@ -189,8 +180,7 @@ static void offer_weighted(struct gram_searcher *searcher, uint32_t name, uint32
     double norm = searcher->index->norms[name], least = least_dot_by_norm(searcher) * norm;
     if (!may_reach(searcher, units, norm))
         return;
-    double dot = searcher->index->slot_shift ? bundle_dot(&searcher->bundles, name)
-                                             : gram_tile_dot(query, name, units, least);
+    double dot = gram_tile_dot(query, name, units, least);
     if (dot >= least)
         topk_offer(searcher->best, rint(dot / (query->norm * norm) * TFIDF_SCALE) / TFIDF_SCALE,
                    name);

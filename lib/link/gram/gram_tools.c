@@ -5,10 +5,11 @@
 #include "link/gram/gram_packed.h"
 #include "link/gram/gram_tsv.h"
 
-// From this many names on, bundles speed up most searches. Below it they speed up only those with
-// a high --min, so a packed file then holds its n-grams a second time, in bundles.
+// Bundles speed up a search with a high --min, or for a few of very many names, and slow down a
+// deep one. So a packed file holds its n-grams a second time, in bundles.
 enum {
     BUNDLED_NAMES_LEAST = 1 << 18,
+    BUNDLED_TOP_MOST = 16,
     PACKED_INDEXES_MOST = GRAM_KINDS + 1
 };
 #define BUNDLED_MIN_LEAST 0.5
@@ -83,11 +84,8 @@ static void write_packed(const char *path, struct terminology *terms,
         .names = terminology_folded(terms), .threads = threads, .part_count = TERMINOLOGY_PARTS};
     terminology_pack(terms, plan.parts);
     if (specs[false]) {
-        bool pay = bundles_pay(specs[false], plan.names);
-        bool large = terms->name_count >= BUNDLED_NAMES_LEAST;
-        plan_index(&plan, GRAM_PREFIX(false), specs[false],
-                   GRAM_WEIGHTED | (pay && large ? GRAM_BUNDLED : 0));
-        if (pay && !large)
+        plan_index(&plan, GRAM_PREFIX(false), specs[false], GRAM_WEIGHTED);
+        if (bundles_pay(specs[false], plan.names))
             plan_index(&plan, BUNDLED_COPY_PREFIX, specs[false], GRAM_BUNDLED);
     }
     if (specs[true])
@@ -191,20 +189,19 @@ static void finish(void *context, void *searcher)
 }
 
 static void open_packed(struct gram_index *index, const struct terminology *terms,
-                        enum gram_measure measure, bool high_min)
+                        enum gram_measure measure, bool is_shallow)
 {
     struct gram_spec spec;
-    bool take_copy = high_min && gram_packed_spec(&spec, terms->packed, BUNDLED_COPY_PREFIX);
+    bool take_copy = is_shallow && gram_packed_spec(&spec, terms->packed, BUNDLED_COPY_PREFIX);
     gram_packed_open(index, terms->packed,
                      take_copy ? BUNDLED_COPY_PREFIX : GRAM_PREFIX(measure == GRAM_SHARED),
                      terms->name_count, measure == GRAM_TFIDF);
 }
 
 static void build(struct gram_index *index, const struct gram_spec *spec,
-                  const struct string_list *names, bool weighted, bool high_min, size_t threads)
+                  const struct string_list *names, bool weighted, bool is_shallow, size_t threads)
 {
-    bool bundled = !spec->is_skip && (high_min || names->count >= BUNDLED_NAMES_LEAST) &&
-                   bundles_pay(spec, names);
+    bool bundled = is_shallow && bundles_pay(spec, names);
     unsigned traits = (weighted ? GRAM_WEIGHTED : 0) | (bundled ? GRAM_BUNDLED : 0);
     gram_build_finish(gram_build_start(index, spec, names, traits, threads));
 }
@@ -224,14 +221,15 @@ void gram_generate(const struct gram_options *options, enum gram_measure measure
         refuse_index(&opened, &asked);
 
     struct gram_generator own = {.measure = measure};
-    bool high_min = measure <= GRAM_JACCARD && job->min >= BUNDLED_MIN_LEAST;
+    bool few_of_many = job->k <= BUNDLED_TOP_MOST && terms->name_count >= BUNDLED_NAMES_LEAST;
+    bool is_shallow = measure <= GRAM_JACCARD && (job->min >= BUNDLED_MIN_LEAST || few_of_many);
     if (fits && terms->packed)
-        open_packed(&own.index, terms, measure, high_min);
+        open_packed(&own.index, terms, measure, is_shallow);
     else if (fits)
         gram_tsv_load(&own.index, &opened.tsv.kinds[is_skip], terminology_folded(terms), weighted,
                       job->threads);
     else
-        build(&own.index, &asked, terminology_folded(terms), weighted, high_min, job->threads);
+        build(&own.index, &asked, terminology_folded(terms), weighted, is_shallow, job->threads);
     struct generator generator = {
         .terms = terms, .context = &own, .start = start, .search = search, .finish = finish};
     generator_run(&generator, job);
