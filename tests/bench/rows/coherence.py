@@ -14,8 +14,8 @@ def count(window: str = "doc") -> str:
 
 
 def coherence(measure: str, window: str) -> str:
-    scorer = "umass" if measure == "u_mass" else f"pmi -w {window}"
-    return f"{count(window)} | {scorer} {TOPICS} --measure {measure}"
+    scorer = "umass" if measure == "u_mass" else "pmi"
+    return f"{count(window)} | {scorer} -w {window} {TOPICS} --measure {measure}"
 
 
 def scores(meter: Meter, measure: str, window: str) -> list[float]:
