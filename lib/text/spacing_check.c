@@ -28,6 +28,9 @@ static void count_spacing(struct span text, struct file_spacing *found)
         uint32_t code_point = utf8_next(&at);
         if (parts_words(code_point, in_piece)) {
             in_piece = has_letter = false;
+            // A tagger writes the part of speech after a slash: 北京/ns.
+            while (code_point == '/' && at < span_end(text) && *at >= 'a' && *at <= 'z')
+                at++;
             continue;
         }
         bool in_script = code_point >= 0x80 && is_written_without_spaces(code_point);

@@ -11,7 +11,7 @@ from gram_oracle import ngrams
 from harness import EXAMPLE_DATA, ROOT, fails, rows, run, run_everywhere
 from test_gram_search import random_names, write_lines
 
-# Written by each version of the format, with SETTINGS. Never make them again: users have such files.
+# Written by each version of the format, with SETTINGS. Never remake them: users have such files.
 KEPT = ROOT / "tests" / "indexes"
 SETTINGS = "--gram 4 --pad --shapes 2:1"
 TERMS = EXAMPLE_DATA / "terminology.tsv"

@@ -147,7 +147,7 @@ def test_a_vocabularys_unused_word_changes_nothing(options):
         assert run(f"{command} bulk", text).out == run(f"{command} pieces", text).out
 
 
-@pytest.mark.parametrize("form", ["{}/{}", "{}/ {}", "{}|{}", "['{}', '{}']"])
+@pytest.mark.parametrize("form", ["{}/{}", "{}/ {}", "{}/ns {}/n", "{}|{}", "['{}', '{}']"])
 def test_words_that_a_segmenter_joined_otherwise_are_not_split_either(form):
     fails("tokenize", "--segmented", stdin=(form.format("北京", "大学") + "\n") * 3)
 
