@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "input/column_names.h"
+#include "io/npy.h"
 #include "io/packed.h"
 
 enum {
@@ -17,7 +18,7 @@ void sniff_source(struct source *source)
         fail_at(at, "this is UTF-16; convert it with iconv -f UTF-16 -t UTF-8");
     if (source_starts_with(source, PACKED_MAGIC))
         fail_at(at, "this is a packed index, which goes after -d; are the arguments swapped?");
-    if (source_starts_with(source, SPAN("\x93NUMPY")))
+    if (source_starts_with(source, NPY_MAGIC))
         fail_at(at, "this is a NumPy file, not text; to-tsv npy makes a model of one");
 }
 
@@ -118,8 +119,7 @@ bool sniff_is_row_name(struct span header_line, struct span row_line, struct spa
                 : parse_real(last, &number) || span_choice(last, "NA|TRUE|FALSE") >= 0);
 }
 
-// Usual names joined by commas or semicolons. In prose, a space would follow those.
-static bool is_csv_header(enum stream_kind kind, struct span line)
+bool sniff_is_csv_header(enum stream_kind kind, struct span line)
 {
     for (const char *separator = ",;"; *separator; separator++)
         if (!memmem(line.data, line.len, (char[]){*separator, ' '}, 2) &&
@@ -176,7 +176,7 @@ static const char *outside_format(enum stream_kind kind, const struct record *re
                    : "a BioSyn dictionary; convert it with to-tsv biosyn";
     if (kind == STREAM_TERMINOLOGY && is_word_vectors(line))
         return "word vectors, which go after -v";
-    if (kind != STREAM_TOPICS && is_csv_header(kind, line))
+    if (kind != STREAM_TOPICS && sniff_is_csv_header(kind, line))
         return "CSV; name the file *.csv, or convert it with to-tsv csv --columns A,B";
     return NULL;
 }

@@ -17,6 +17,8 @@ void sniff_weighted_words(const struct record *first);
 
 // True for a row of the usual names of columns.
 bool sniff_is_header(enum stream_kind kind, struct span row, char separator);
+// The same, joined by commas or semicolons. In prose, a space would follow those.
+bool sniff_is_csv_header(enum stream_kind kind, struct span line);
 // True for a row that is no header whatever its names. `text` is its field of text.
 bool sniff_is_record(struct span row, struct span text);
 // True for a row with nothing but its first cell.

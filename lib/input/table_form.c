@@ -94,12 +94,8 @@ static bool is_csv_of_topics(const struct stream *stream, const struct record *r
 {
     if (stream->kind != STREAM_TOPICS || stream->as_text || row->fields > 1)
         return false;
-    for (const char *separator = ",;"; *separator; separator++)
-        if (names_are_numbered(row->line, *separator) ||
-            (!memmem(row->line.data, row->line.len, (char[]){*separator, ' '}, 2) &&
-             sniff_is_header(STREAM_TOPICS, row->line, *separator)))
-            return true;
-    return false;
+    return names_are_numbered(row->line, ',') || names_are_numbered(row->line, ';') ||
+           sniff_is_csv_header(STREAM_TOPICS, row->line);
 }
 
 // Leaves the peek at the first row of the table, and tells whether that is a header.
