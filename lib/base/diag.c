@@ -148,15 +148,6 @@ void cleanup_add(struct cleanup *cleanup)
     cleanups = cleanup;
 }
 
-void cleanup_remove(struct cleanup *cleanup)
-{
-    struct cleanup **link = &cleanups;
-    while (*link && *link != cleanup)
-        link = &(*link)->next;
-    if (*link)
-        *link = cleanup->next;
-}
-
 void diag_divert(const struct diversion *diversion)
 {
     diverted = diversion;

@@ -38,14 +38,13 @@ struct quoted {
 };
 struct quoted quoted(struct span text);
 
-// Work to do before a failure exits. The caller owns the node until it removes it.
+// Work to do before a failure exits. The node must last as long as the process.
 struct cleanup {
     void (*run)(void *context);
     void *context;
     struct cleanup *next;
 };
 void cleanup_add(struct cleanup *cleanup);
-void cleanup_remove(struct cleanup *cleanup);
 
 // Lets a worker thread keep its notes, and hold back its failure, until its turn.
 struct diversion {

@@ -37,11 +37,6 @@ double portable_log1p(double x)
     return sum == 1 || isinf(sum) ? x : portable_log(sum) * (x / (sum - 1));
 }
 
-double portable_pow(double base, double exponent)
-{
-    return exponent == 0 ? 1 : portable_exp(exponent * portable_log(base));
-}
-
 double portable_log_add(double a, double b)
 {
     double high = a > b ? a : b;

@@ -22,8 +22,6 @@ static inline double logistic(double log_odds)
 double portable_log(double x);
 // log(1 + x), as good for a tiny x as for any.
 double portable_log1p(double x);
-// For a base from 0 up. The error grows with the logarithm of the result.
-double portable_pow(double base, double exponent);
 
 // log(exp(a) + exp(b)), without overflow. Either may be -infinity.
 double portable_log_add(double a, double b);

@@ -8,7 +8,6 @@
 #include "export/job.h"
 #include "export/marked.h"
 #include "import/curie.h"
-#include "import/rows.h"
 
 enum {
     STEM_BYTES_MOST = 240 // of a file's name, less its suffix

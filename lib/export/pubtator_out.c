@@ -2,7 +2,6 @@
 #include "export/job.h"
 #include "export/marked.h"
 #include "import/mention_rows.h"
-#include "import/rows.h"
 #include "run/map.h"
 
 enum {

@@ -1,7 +1,6 @@
 // The page of mentions: each document's text with its marks, and beside it a list of entries.
 // Mentions of a document that would have the same entry share one.
 #include "base/html.h"
-#include "base/number.h"
 #include "export/job.h"
 #include "export/review_entry.h"
 #include "export/review_page.h"

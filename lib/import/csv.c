@@ -1,6 +1,6 @@
 // CSV as programs and spreadsheets write it.
 #include "import/columns.h"
-#include "import/rows.h"
+#include "import/job.h"
 #include "input/column_plan.h"
 #include "input/csv_table.h"
 #include "io/output.h"

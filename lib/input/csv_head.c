@@ -1,6 +1,5 @@
 #include "input/csv_head.h"
 
-#include "base/number.h"
 #include "base/unicode.h"
 #include "input/column_names.h"
 #include "input/column_plan.h"

@@ -27,10 +27,3 @@ uint64_t ranked_parse(struct place at, const char *stream, struct span rank, str
         fail_at(at, "a row of rank 0 says that nothing was found; ranks start at 1");
     return number;
 }
-
-void ranked_check_header(struct place at, struct span rank)
-{
-    uint64_t number;
-    if (parse_count(span_trim(rank), &number))
-        fail_at(at, "this line has a rank, so it is not a header; leave out -H");
-}

@@ -21,14 +21,5 @@ void ranked_add_header(struct buf *out, struct span query, const char *columns);
 // The row of rank 0, for a query that found nothing.
 void ranked_add_none(struct buf *out, struct span query, const char *columns);
 
-// Going: use ranked_add_row.
-static inline void ranked_add(struct buf *out, size_t rank, double score, struct span found,
-                              struct score_format format)
-{
-    ranked_add_row(out, SPAN(""), rank, score, found, format);
-}
-
 // `stream` names the rows in messages. Rank 0 is for a row in which nothing was `found`.
 uint64_t ranked_parse(struct place at, const char *stream, struct span rank, struct span found);
-// Fails if what should be the name of the ranks is a rank.
-void ranked_check_header(struct place at, struct span rank);
