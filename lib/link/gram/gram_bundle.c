@@ -73,20 +73,20 @@ void bundle_counter_init(struct bundle_counter *counter, const struct gram_index
         .index = index,
         .row_bytes = BUNDLE_NAMES * gram_index_cell_bytes(index),
         .feature_mask = (uint32_t)(cells - 1),
-        .units = NEW_ARRAY(uint8_t, cells),
+        .in_query = NEW_ARRAY(uint8_t, cells),
     };
 }
 
 void bundle_counter_release(struct bundle_counter *counter)
 {
-    free(counter->units);
+    free(counter->in_query);
 }
 
 static void set_terms(struct bundle_counter *counter, const struct gram_term *terms, size_t count,
                       bool present)
 {
     for (const struct gram_term *term = terms; term < terms + count; term++)
-        counter->units[term->feature + 1] = present ? (uint8_t)term->units : 0;
+        counter->in_query[term->feature + 1] = present;
 }
 
 void bundle_counter_set(struct bundle_counter *counter, const struct gram_query *query)
@@ -121,12 +121,12 @@ static inline __attribute__((always_inline)) unsigned
 count_rows(const struct bundle_counter *counter, struct span rows, uint32_t need, uint32_t *counts,
            bool narrow)
 {
-    const uint8_t *units = counter->units;
+    const uint8_t *in_query = counter->in_query;
     size_t sums[BUNDLE_NAMES] = {0};
     for (const char *row = rows.data; row < span_end(rows); row += NARROW_ROW_BYTES << !narrow)
 #pragma GCC unroll 8
         for (size_t place = 0; place < BUNDLE_NAMES; place++)
-            sums[place] += units[cell_of(counter, row, place, narrow)];
+            sums[place] += in_query[cell_of(counter, row, place, narrow)];
     unsigned met = 0;
 #pragma GCC unroll 8
     for (size_t place = 0; place < BUNDLE_NAMES; place++) {

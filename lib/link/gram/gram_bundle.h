@@ -11,12 +11,12 @@ void bundle_lay_out(struct gram_index *index);
 void bundle_write_name(const struct gram_index *index, uint32_t name, const uint32_t *features,
                        size_t count, const uint32_t *numbers);
 
-// One for each thread. Its table, by feature, is zero but for the query's.
+// One for each thread. Its table, by feature, is 1 for the query's and else 0.
 struct bundle_counter {
     const struct gram_index *index;
     size_t row_bytes;
     uint32_t feature_mask; // keeps a damaged row inside the table
-    uint8_t *units;
+    uint8_t *in_query;
 };
 
 void bundle_counter_init(struct bundle_counter *counter, const struct gram_index *index);
@@ -24,7 +24,7 @@ void bundle_counter_release(struct bundle_counter *counter);
 void bundle_counter_set(struct bundle_counter *counter, const struct gram_query *query);
 void bundle_counter_clear(struct bundle_counter *counter, const struct gram_query *query);
 
-// Gives each name's counter, and returns a bit for each that is at least `need`.
+// Counts the query's features in each name, and returns a bit for each that is at least `need`.
 unsigned bundle_count(const struct bundle_counter *counter, uint32_t bundle, uint32_t need,
                       uint32_t counts[BUNDLE_NAMES]);
 // Call it before counting bundle `at` of a list, so that the cache misses of later ones overlap.

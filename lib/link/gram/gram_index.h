@@ -58,7 +58,7 @@ void gram_index_build(struct gram_index *index, const struct gram_spec *spec,
 
 enum gram_traits {
     GRAM_WEIGHTED = 1,
-    GRAM_BUNDLED = 2
+    GRAM_BUNDLED = 2 // never with GRAM_WEIGHTED
 };
 // The same in two steps. After the first, the index's arrays have their places and sizes, but the
 // large ones take no memory yet. The second fills them, and frees the build.
