@@ -34,7 +34,6 @@ typedef uint32_t vec_u32 __attribute__((vector_size(VEC_BYTES)));
 typedef int32_t vec_i32 __attribute__((vector_size(VEC_BYTES)));
 typedef uint64_t vec_u64 __attribute__((vector_size(VEC_BYTES)));
 typedef float vec_f32 __attribute__((vector_size(VEC_BYTES)));
-typedef double vec_f64 __attribute__((vector_size(VEC_BYTES)));
 
 // Unaligned. Cast to and from the other vector types.
 static inline vec_u8 vec_load(const void *from)

@@ -98,7 +98,7 @@ static uint32_t bag_number(struct strtab *seen, const struct text_bags *bags, ui
 static void list_names(struct learner *learner)
 {
     struct strtab seen = {0};
-    for (uint32_t concept = 0; concept < learner->input.names_of_concept->count; concept ++) {
+    for (uint32_t concept = 0; concept < learner->input.names_of_concept->count; ++concept) {
         struct group names = group_at(learner->input.names_of_concept, concept);
         strtab_clear(&seen);
         for (size_t i = 0, before = 0; i < names.len; i++, before = seen.count) {
@@ -163,7 +163,7 @@ static void list_members(struct learner *learner, uint32_t held_out, struct lear
             groups_add(&uses, input->known[i].concept, (uint32_t)(input->names->count + i));
     groups_close(&uses);
     learner->known.examples.len = learner->known.next = 0;
-    for (uint32_t concept = 0; concept < input->names_of_concept->count; concept ++) {
+    for (uint32_t concept = 0; concept < input->names_of_concept->count; ++concept) {
         lists_add(&source->members, group_at(input->names_of_concept, concept));
         lists_add(&source->centre_texts, list_at(&learner->distinct_names, concept));
         if (group_at(&uses, concept).len)

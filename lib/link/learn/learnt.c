@@ -145,12 +145,6 @@ static float cosine_with(const struct learnt *learnt, enum learnt_part part, uin
     return MIN(cosine, 1);
 }
 
-float learnt_name_cosine(const struct learnt *learnt, const struct learnt_vector *vector,
-                         uint32_t name)
-{
-    return cosine_with(learnt, PART_TEXTS, name, vector);
-}
-
 struct learnt_match learnt_match(const struct learnt *learnt, const struct learnt_vector *vector,
                                  uint32_t concept)
 {

@@ -47,5 +47,3 @@ struct learnt_match {
 
 struct learnt_match learnt_match(const struct learnt *learnt, const struct learnt_vector *vector,
                                  uint32_t concept);
-float learnt_name_cosine(const struct learnt *learnt, const struct learnt_vector *vector,
-                         uint32_t name);

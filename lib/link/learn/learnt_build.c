@@ -110,7 +110,7 @@ static void build_texts(struct learnt *learnt, struct learnt_builder *builder)
 static void code_centres(void *context, size_t first, size_t end)
 {
     const struct learnt_builder *builder = context;
-    for (size_t concept = first; concept < end; concept ++) {
+    for (size_t concept = first; concept < end; ++concept) {
         _Alignas(64) struct row sum = {0};
         struct group texts = list_at(&builder->source->centre_texts, concept);
         for (size_t i = 0; i < texts.len; i++)
@@ -134,8 +134,7 @@ static void build_concepts(struct learnt *learnt, struct learnt_builder *builder
         places[i] = i;
     struct cells cells = {0};
     ARRAY_PUSH(cells, (struct cell){0, (uint32_t)count});
-    // Cells grow with the root of the count, and so does a search's work on their means and in
-    // them.
+    // Cells grow with the root of the count, as does a search's work on their means and in them.
     if (count > SEARCHED_WHOLE_MOST)
         cells_split(&cells, MAX((size_t)sqrt((double)count) / 2, CELL_LEAST), builder->centres,
                     places, threads);

@@ -77,8 +77,9 @@ static bool could_be_short_form(struct span text)
         span_code_points(text) > SHORT_FORM_CHARACTERS_MOST ||
         skip_run(text.data, text.data + 1, true) == text.data)
         return false;
-    cut_last_word(&text);
-    return !span_find(text, ' ');
+    while (text.len && !is_ascii_space(span_end(text)[-1]))
+        text.len--;
+    return !span_find(span_trim(text), ' ');
 }
 
 static struct span key_of(struct abbreviator *scratch, struct span short_form)

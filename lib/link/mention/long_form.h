@@ -56,13 +56,3 @@ static inline bool is_closing_bracket(char byte)
 {
     return byte == ')' || byte == ']';
 }
-
-// Takes the last word off trimmed text.
-static inline struct span cut_last_word(struct span *text)
-{
-    const char *end = span_end(*text), *start = end;
-    while (start > text->data && !is_ascii_space(start[-1]))
-        start--;
-    *text = span_trim(span_between(text->data, start));
-    return span_between(start, end);
-}

@@ -12,8 +12,7 @@ enum word_kind {
     WORD_NEGATION,
     // The next three are marks: short, but often all that tells two names apart.
     WORD_NUMBER,
-    WORD_LETTER, // one Latin letter, a Greek one, or a unit of doses, so that "mg" is a rival of
-                 // "g"
+    WORD_LETTER, // a Latin or Greek letter, or a unit of doses, so that "mg" is a rival of "g"
     WORD_SIGN,
     // The rest carry no meaning of their own.
     WORD_JOINING,

@@ -72,20 +72,19 @@ bool reading_respace(const struct reading *reading, const struct lexicon *lexico
     return out->len > 0;
 }
 
-struct span reading_search_text(const struct reading *reading, struct buf *scratch)
+void reading_search_text(const struct reading *reading, struct buf *out)
 {
-    scratch->len = 0;
+    out->len = 0;
     for (const struct read_word *word = reading->words; word < reading->words + reading->count;
          word++) {
         const struct read_word *first = reading->words;
         while (first->stem_text.data != word->stem_text.data)
             first++;
         if (first == word && is_content(word->kind)) {
-            buf_add_char(scratch, ' ');
-            buf_add_field(scratch, word->stem_text, ' ');
+            buf_add_char(out, ' ');
+            buf_add_field(out, word->stem_text, ' ');
         }
     }
-    return buf_span(scratch);
 }
 
 struct visit {

@@ -29,8 +29,8 @@ void reading_set(struct reading *reading, const struct lexicon *lexicon, struct 
 // Whether the text has symbols that the lexicon lacks as they are spaced. `out` then has it spaced
 // the other way: "TNF a" for "TNFa", "AT" for "A-T".
 bool reading_respace(const struct reading *reading, const struct lexicon *lexicon, struct buf *out);
-// What the lexicon's trigrams are searched for.
-struct span reading_search_text(const struct reading *reading, struct buf *scratch);
+// Sets `out` to what the lexicon's trigrams are searched for.
+void reading_search_text(const struct reading *reading, struct buf *out);
 
 // Calls `found` for each of the lexicon's bags that is one step from the reading's: a run of its
 // words, all but one of them, or all with one replaced by a synonym or by what it is a slip of.

@@ -1,5 +1,4 @@
-// Fits the three models to examples, each in turn, since the later ones judge the earlier's
-// answers.
+// Fits the three models to examples, in turn, since the later ones judge the earlier's answers.
 #pragma once
 
 #include "link/train/examples.h"

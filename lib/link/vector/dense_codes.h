@@ -8,8 +8,6 @@
 // That is the filter's test. It holds too with a larger |e|, such as the largest of a block.
 #pragma once
 
-#include <stdbool.h>
-
 #include "simd/dense_kernels.h"
 
 // Taken off T. It covers all the rounding in float, of the score and of the bound's own terms,

@@ -138,8 +138,7 @@ static bool cut_concepts(struct dense_search *search, size_t query)
     return is_full;
 }
 
-// Raises the floor to the score at this rank, if there is one, and drops what can't be in the top
-// k.
+// Raises the floor to the score at this rank, if there is one, and drops all but the top k.
 static void raise_floor(struct dense_search *search, size_t query, size_t rank)
 {
     struct lane *lane = &search->lanes[query];

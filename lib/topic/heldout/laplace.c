@@ -114,8 +114,7 @@ static void locate(struct laplace *laplace, const struct lane_floats *x)
                                      laplace->prior_x);
 }
 
-// Sets `slope` to the log-likelihood's gradient in the shares; adds the log-likelihood to any
-// `gap`.
+// Sets `slope` to the log-likelihood's gradient in the shares, and adds its value to any `gap`.
 static void mix_words(struct laplace *laplace, double *gap)
 {
     const struct particle_kernels *kernels = particle_kernels();
