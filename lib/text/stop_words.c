@@ -64,6 +64,14 @@ static bool next_cell(struct span *rest, struct span *cell)
     return true;
 }
 
+static struct span cell_at(struct span row, size_t column)
+{
+    for (struct span cell; next_cell(&row, &cell); column--)
+        if (!column)
+            return cell;
+    return SPAN("");
+}
+
 // If the first line is the header of a table, as R, pandas or a spreadsheet saves one, the column
 // of the words. A header of one name needs its quotes, or a file named .csv.
 static size_t header_column(struct span line, const char *path)
@@ -93,7 +101,7 @@ static void add_file(struct stop_list *list, struct splitter *splitter, const ch
     struct buf first = {0};
     size_t lines = 0, column = ALL_CELLS;
     for (struct record record; lines_next(file, &record);) {
-        struct span line = without_comment(record.line), entries = line;
+        struct span line = without_comment(record.line);
         if (!span_trim(line).len)
             continue;
         if (!lines++) {
@@ -101,10 +109,7 @@ static void add_file(struct stop_list *list, struct splitter *splitter, const ch
             column = header_column(line, path);
             continue;
         }
-        for (size_t cell = 0; column != ALL_CELLS && cell <= column; cell++)
-            if (!next_cell(&line, &entries))
-                entries = SPAN("");
-        add_entries(list, splitter, entries);
+        add_entries(list, splitter, column == ALL_CELLS ? line : cell_at(line, column));
     }
     // A line with no rows under it is no header.
     if (column == ALL_CELLS || lines == 1)
