@@ -37,7 +37,7 @@ int main(int argc, char **argv)
         OPTION_FLAG(0, "no-header", &job.no_header, "csv: the file has no row of names"),
         OPTION_FLAG(0, "no-quotes", &job.no_quotes, "csv: quotation marks are plain text"),
         OPTION_TEXT(0, "encoding", "NAME", &job.encoding,
-                    "csv, files, ctd, obo, topics: the encoding (UTF-8)"),
+                    "csv, files, ctd, obo and others: the encoding (UTF-8)"),
         OPTION_FLAG(0, "full-text", &job.full_text,
                     "cirrus: write whole articles, not their openings"),
         OPTION_FLAG(0, "documents", &job.documents,
