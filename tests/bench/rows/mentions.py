@@ -1,11 +1,12 @@
 """Finding and linking mentions in raw text. Our times include start-up; the peers' don't."""
 
-from checks import require_same, same_bytes
+from checks import require_same
 from meter import Job, Meter
 from pipeline import FailedError
 from row import Row
 from work import lines, made
 
+from rows.runs import on_two_threads
 from rows.scale import LINEAR, tenfold
 
 CHECKED = 300
@@ -52,11 +53,6 @@ def same_as_the_pipe(meter: Meter) -> str:
 def against_spacy(name: str, documents: str) -> Row:
     spacy = Job(f"peer:name_matchers spacy %ctd.tsv {documents}", "spaCy")
     return Row(name, Job(f"{LINK} {documents}"), spacy, 2, same_as_the_pipe)
-
-
-def on_two_threads(name: str, command: str) -> Row:
-    two, one = Job(command, cpus=2), Job(command)
-    return Row(f"threads-{name}", two, one, 1.7, same_bytes(two, one), "1 thread")
 
 
 ROWS = [

@@ -31,24 +31,18 @@ def against_python(name: str, corpus: str, language: str, target: float) -> Row:
 
 CSV = "to-tsv csv --columns title,text @gcide.csv"
 MILLER = "mlr -S --icsv --otsv --headerless-tsv-output cut -o -f title,text @gcide.csv"
-
-
-def same_records(meter: Meter) -> str:
-    ours = meter.answer(CSV)
-    theirs = (row.replace("\\\\", "\\") for row in meter.kept_answer(MILLER))
-    require_same(set(enumerate(ours)), set(enumerate(theirs)))
-    return f"the {len(ours)} records are the same"
-
-
 CIRRUS = "to-tsv cirrus @cirrus.json"
 JQ = "jq -r 'select(.namespace == 0) | [.title, .opening_text] | @tsv' @cirrus.json"
 
 
-def same_articles(meter: Meter) -> str:
-    ours = meter.answer(CIRRUS)
-    theirs = (row.replace("\\\\", "\\") for row in meter.kept_answer(JQ))
-    require_same(set(enumerate(ours)), set(enumerate(theirs)))
-    return f"the {len(ours)} articles are the same"
+def against_converter(name: str, command: str, peer: Job) -> Row:
+    def check(meter: Meter) -> str:
+        ours = meter.answer(command)
+        theirs = (row.replace("\\\\", "\\") for row in meter.kept_answer(peer.command))
+        require_same(set(enumerate(ours)), set(enumerate(theirs)))
+        return f"the {len(ours)} records are the same"
+
+    return Row(name, Job(command), peer, 3, check)
 
 
 ROWS = [
@@ -56,6 +50,6 @@ ROWS = [
     against_python("tokenize-stem", "leads", "english", 25),
     against_python("tokenize-ru", "russian", "", 5),
     against_python("tokenize-ru-stem", "russian", "russian", 5),
-    Row("csv", Job(CSV), Job(MILLER, "Miller"), 3, same_records),
-    Row("cirrus", Job(CIRRUS), Job(JQ, "jq"), 3, same_articles),
+    against_converter("csv", CSV, Job(MILLER, "Miller")),
+    against_converter("cirrus", CIRRUS, Job(JQ, "jq")),
 ]
